@@ -1,0 +1,67 @@
+use std::time::Duration;
+
+use crate::limits::KICK_PAUSE;
+
+/// Why the relay ends a connection. Faults of framing use WebSocket's own codes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum CloseCode {
+    Stopping = 1001,
+    WrongToken = 4001,
+    /// The log-in is missing, malformed, badly signed or signed for another address.
+    InvalidLogin = 4002,
+    Replaced = 4004,
+    IdInUse = 4005,
+    Kicked = 4006,
+    Banned = 4007,
+    VersionRefused = 4008,
+    IdBound = 4009,
+}
+
+impl CloseCode {
+    pub const ALL: [Self; 9] = [
+        Self::Stopping,
+        Self::WrongToken,
+        Self::InvalidLogin,
+        Self::Replaced,
+        Self::IdInUse,
+        Self::Kicked,
+        Self::Banned,
+        Self::VersionRefused,
+        Self::IdBound,
+    ];
+
+    pub fn from_number(number: u16) -> Option<Self> {
+        Self::ALL.into_iter().find(|code| code.number() == number)
+    }
+
+    pub fn number(self) -> u16 {
+        self as u16
+    }
+
+    /// The metric label on the relay, and the error code in clients.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Stopping => "relay_stopping",
+            Self::WrongToken => "wrong_token",
+            Self::InvalidLogin => "invalid_login",
+            Self::Replaced => "replaced",
+            Self::IdInUse => "id_in_use",
+            Self::Kicked => "kicked",
+            Self::Banned => "banned",
+            Self::VersionRefused => "version_refused",
+            Self::IdBound => "id_bound",
+        }
+    }
+
+    /// How long a client waits before it tries again. `None` stands for the usual back-off.
+    pub fn retry_after(self) -> Option<Duration> {
+        match self {
+            Self::Stopping => None,
+            Self::WrongToken | Self::InvalidLogin | Self::Replaced | Self::IdInUse => {
+                Some(Duration::from_secs(30))
+            }
+            Self::Kicked => Some(KICK_PAUSE),
+            Self::Banned | Self::VersionRefused | Self::IdBound => Some(Duration::from_secs(300)),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What travels under seal. Mail is three length-prefixed fields: JSON, text and snippet. The
+//! texts stay out of the JSON so that escaping cannot take a legal message past the frame limit.
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use ts_rs::TS;
+
+use crate::{
+    MessageId, fields,
+    frames::to_json,
+    limits::{MESSAGE_BYTES, MESSAGE_FIELDS_BYTES},
+};
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ContentError {
+    #[error("its content is malformed")]
+    Malformed,
+    #[error("it is larger than the limit of {} KiB", MESSAGE_BYTES / 1024)]
+    TooLarge,
+}
+
+/// The words of a question or reply.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Body {
+    pub text: String,
+    pub snippet: Option<String>,
+    pub snippet_language: Option<String>,
+}
+
+impl Body {
+    /// The size that counts against the limit.
+    pub fn bytes(&self) -> usize {
+        self.text.len() + self.snippet.as_ref().map_or(0, String::len)
+    }
+}
+
+/// Where an answer comes from. The answering core records it; no model has a say.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Provenance {
+    pub repository: Option<String>,
+    pub branch: Option<String>,
+    pub commit: Option<String>,
+    /// Whether there were uncommitted changes. None when git could not tell.
+    pub uncommitted_changes: Option<bool>,
+    #[serde(default)]
+    pub files: Vec<FileRead>,
+    /// Who stands behind the answer.
+    pub by: Author,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+pub struct FileRead {
+    pub path: String,
+    pub start_line: u32,
+    pub end_line: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Author {
+    /// A model wrote it and nobody looked.
+    Model,
+    /// A model wrote it and a person approved it.
+    Approved,
+    /// A person wrote it.
+    Person,
+    /// A value from a later release.
+    #[serde(untagged)]
+    Other(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct QuestionContent {
+    pub body: Body,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ReplyContent {
+    pub in_reply_to: MessageId,
+    pub declined: bool,
+    pub body: Body,
+    pub provenance: Option<Provenance>,
+}
+
+/// The receiver's word on a piece of mail. It travels as plain JSON under the seal.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StatusContent {
+    /// `delivered`, `answering`, `awaiting_approval`, `held`, `unsupported` or `unreadable`.
+    /// Any other is shown as it came.
+    pub state: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// Rises with every change, so that a replayed status cannot undo a later one.
+    pub counter: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct QuestionFields {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    snippet_language: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ReplyFields {
+    in_reply_to: MessageId,
+    #[serde(default)]
+    declined: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    snippet_language: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    provenance: Option<Provenance>,
+}
+
+impl QuestionContent {
+    pub fn encode(&self) -> Result<Vec<u8>, ContentError> {
+        encode(&QuestionFields { snippet_language: self.body.snippet_language.clone() }, &self.body)
+    }
+
+    pub fn decode(plain: &[u8]) -> Result<Self, ContentError> {
+        let (QuestionFields { snippet_language }, body) = decode(plain)?;
+        Ok(Self { body: Body { snippet_language, ..body } })
+    }
+}
+
+impl ReplyContent {
+    pub fn encode(&self) -> Result<Vec<u8>, ContentError> {
+        let fields = ReplyFields {
+            in_reply_to: self.in_reply_to,
+            declined: self.declined,
+            snippet_language: self.body.snippet_language.clone(),
+            provenance: self.provenance.clone(),
+        };
+        encode(&fields, &self.body)
+    }
+
+    pub fn decode(plain: &[u8]) -> Result<Self, ContentError> {
+        let (ReplyFields { in_reply_to, declined, snippet_language, provenance }, body) =
+            decode(plain)?;
+        Ok(Self { in_reply_to, declined, provenance, body: Body { snippet_language, ..body } })
+    }
+}
+
+impl StatusContent {
+    pub fn encode(&self) -> Vec<u8> {
+        to_json(self).into_bytes()
+    }
+
+    pub fn decode(plain: &[u8]) -> Result<Self, ContentError> {
+        serde_json::from_slice(plain).map_err(|_| ContentError::Malformed)
+    }
+}
+
+fn check_size(json: &[u8], body: &Body) -> Result<(), ContentError> {
+    if body.bytes() > MESSAGE_BYTES || json.len() > MESSAGE_FIELDS_BYTES {
+        return Err(ContentError::TooLarge);
+    }
+    Ok(())
+}
+
+fn encode(fields: &impl Serialize, body: &Body) -> Result<Vec<u8>, ContentError> {
+    let json = to_json(fields).into_bytes();
+    check_size(&json, body)?;
+    let snippet = body.snippet.as_deref().unwrap_or_default();
+    Ok(fields::join(&[&json, body.text.as_bytes(), snippet.as_bytes()]))
+}
+
+/// Bytes after the third field are left for later releases.
+fn decode<Fields: DeserializeOwned>(mut plain: &[u8]) -> Result<(Fields, Body), ContentError> {
+    let mut next = || {
+        let field = fields::take(&mut plain).and_then(|field| str::from_utf8(field).ok());
+        field.ok_or(ContentError::Malformed)
+    };
+    let (json, text, snippet) = (next()?, next()?, next()?);
+    let snippet = (!snippet.is_empty()).then(|| snippet.to_owned());
+    let body = Body { text: text.to_owned(), snippet, snippet_language: None };
+    check_size(json.as_bytes(), &body)?;
+    Ok((serde_json::from_str(json).map_err(|_| ContentError::Malformed)?, body))
+}

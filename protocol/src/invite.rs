@@ -1,0 +1,67 @@
+use std::str::FromStr;
+
+use data_encoding::BASE64URL_NOPAD;
+use serde::{Deserialize, Serialize};
+
+use crate::{RelayAddress, RoomName, Secret};
+
+const PREFIX: &str = "c2c";
+const FORMAT: &str = "1";
+
+/// Everything a newcomer needs, as one line: `c2c1:` and then this struct as base64url JSON.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Invite {
+    pub relay: RelayAddress,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub token: Option<Secret>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub room: Option<RoomName>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub password: Option<Secret>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum InviteError {
+    #[error("That is not an invite. Paste the whole line, which starts with c2c1:")]
+    NotAnInvite,
+    #[error("The invite is cut short or damaged. Copy the whole line again.")]
+    Damaged,
+    #[error("The invite was made by a later release. Update Copilot2Copilot, then paste it again.")]
+    Newer,
+}
+
+impl Invite {
+    /// Not `Display`, because the line holds the token.
+    pub fn to_line(&self) -> String {
+        let json = crate::frames::to_json(self);
+        format!("{PREFIX}{FORMAT}:{}", BASE64URL_NOPAD.encode(json.as_bytes()))
+    }
+
+    /// What to tell whoever is about to pass on an invite that cannot work elsewhere.
+    pub fn local_warning(&self) -> Option<String> {
+        self.relay.is_local().then(|| {
+            format!(
+                "This invite works on this machine only, because its address is {}.",
+                self.relay
+            )
+        })
+    }
+}
+
+impl FromStr for Invite {
+    type Err = InviteError;
+
+    fn from_str(pasted: &str) -> Result<Self, InviteError> {
+        // Mail and chat programs wrap long lines and put quotes around them.
+        let line: String = pasted.chars().filter(char::is_ascii_graphic).collect();
+        let line = line.trim_matches(['"', '\'', '`', '<', '>', '.']);
+        let (head, encoded) = line.split_once(':').ok_or(InviteError::NotAnInvite)?;
+        match head.to_ascii_lowercase().strip_prefix(PREFIX) {
+            Some(FORMAT) => {}
+            Some(format) if format.parse::<u32>().is_ok() => return Err(InviteError::Newer),
+            _ => return Err(InviteError::NotAnInvite),
+        }
+        let json = BASE64URL_NOPAD.decode(encoded.as_bytes()).map_err(|_| InviteError::Damaged)?;
+        serde_json::from_slice(&json).map_err(|_| InviteError::Damaged)
+    }
+}

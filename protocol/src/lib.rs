@@ -1,0 +1,37 @@
+//! What a client and the relay say to each other, and what two clients say under seal.
+//!
+//! Nothing here does I/O, reads a clock or stores anything. `docs/protocol.md` is the prose version.
+
+mod address;
+mod card;
+mod close;
+mod content;
+mod envelope;
+mod fields;
+mod frames;
+mod invite;
+mod keys;
+pub mod limits;
+mod names;
+mod operation;
+mod refusal;
+mod secret;
+mod version;
+
+pub use address::{AddressError, DEFAULT_PORT, RelayAddress};
+pub use card::{Card, CardError, SignedCard};
+pub use close::CloseCode;
+pub use content::{
+    Author, Body, ContentError, FileRead, Provenance, QuestionContent, ReplyContent, StatusContent,
+};
+pub use envelope::{Class, Envelope, EnvelopeError, Header, Kind, SUITE, associated_data};
+pub use frames::{
+    Availability, Challenge, FromRelay, Login, OwnRoom, Presence, ToRelay, Visibility, Welcome,
+};
+pub use invite::{Invite, InviteError};
+pub use keys::{HexError, KeyCode, MessageId, Nonce, PersonKey, RelayId, SealKey, Signature};
+pub use names::{NameError, ProfileId, RoomName, fold};
+pub use operation::{Ban, Device, Listing, Member, Operation, RoomSummary};
+pub use refusal::{Refusal, RefusalCode};
+pub use secret::Secret;
+pub use version::{OLDEST_PROTOCOL, PROTOCOL, VERSION, VersionGate, is_newer};

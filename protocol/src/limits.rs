@@ -1,0 +1,53 @@
+//! Every bound that both ends rely on, with what raising it costs.
+
+use std::time::Duration;
+
+const KIB: usize = 1024;
+const MIB: usize = 1024 * KIB;
+
+/// Text and snippet together. A message is read by a model, so more would only fill its context.
+pub const MESSAGE_BYTES: usize = 256 * KIB;
+/// The JSON beside a message's text, which is mostly provenance.
+pub const MESSAGE_FIELDS_BYTES: usize = 32 * KIB;
+/// Sealed mail as the relay sees it: the two above, their lengths and HPKE's own bytes.
+pub const SEALED_MAIL_BYTES: usize = MESSAGE_BYTES + MESSAGE_FIELDS_BYTES + KIB;
+/// A sealed status. They have their own quota, so this bounds the disk that they can take.
+pub const SEALED_STATUS_BYTES: usize = 2 * KIB;
+
+/// One WebSocket message. Each connection may buffer this much.
+pub const FRAME_BYTES: usize = MIB;
+/// One WebSocket message before the log-in is checked.
+pub const LOGIN_FRAME_BYTES: usize = 16 * KIB;
+/// From accepting a socket to its log-in. Longer lets strangers hold more sockets open.
+pub const LOGIN_TIME: Duration = Duration::from_secs(10);
+
+/// Shorter than the usual idle cut of a proxy, which is 60 s.
+pub const PING_INTERVAL: Duration = Duration::from_secs(20);
+/// Silence after which either end gives the connection up.
+pub const SILENCE_LIMIT: Duration = Duration::from_secs(60);
+/// How long the holder of an id has to answer a ping before a newcomer takes over.
+pub const PROBE_TIME: Duration = Duration::from_secs(4);
+/// How long a kicked device stays out.
+pub const KICK_PAUSE: Duration = Duration::from_secs(60);
+
+/// One mailbox. The relay indexes every waiting message in memory and keeps its bytes on disk.
+pub const MAILBOX_MESSAGES: usize = 1000;
+pub const MAILBOX_BYTES: usize = 32 * MIB;
+/// One person's share of a mailbox, so that nobody can fill it for the others.
+pub const SENDER_MESSAGES: usize = 200;
+pub const SENDER_BYTES: usize = 8 * MIB;
+/// How long mail waits, on the relay and in the sender's outbox.
+pub const MAIL_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+/// Every change of presence goes to each member, so a room's traffic grows with its square.
+pub const ROOM_MEMBERS: usize = 500;
+/// A log-in receives the card of everyone in all of these.
+pub const ROOMS_PER_DEVICE: usize = 50;
+pub const ROOM_NAME_CHARS: usize = 64;
+pub const PASSWORD_BYTES: usize = 256;
+
+pub const ID_CHARS: usize = 64;
+/// The three texts of a card. Together they must fit in a log-in frame at four bytes a character.
+pub const NAME_CHARS: usize = 100;
+pub const ROLE_CHARS: usize = 200;
+pub const SCOPE_CHARS: usize = 2000;

@@ -1,0 +1,63 @@
+use serde::{Deserialize, Serialize};
+
+/// The relay's "no" to a message or an operation.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    pub code: RefusalCode,
+    /// The cause and the next step, for a person. A client shows it even for an unknown code.
+    pub message: String,
+}
+
+impl Refusal {
+    pub fn new(code: RefusalCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+}
+
+macro_rules! refusal_codes {
+    ($($(#[$doc:meta])* $name:ident = $label:literal,)*) => {
+        #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum RefusalCode {
+            $($(#[$doc])* #[serde(rename = $label)] $name,)*
+            /// A code from a later release.
+            #[serde(untagged)]
+            Other(String),
+        }
+
+        impl RefusalCode {
+            /// The code on the wire, which is also the relay's metric label.
+            pub fn label(&self) -> &str {
+                match self {
+                    $(Self::$name => $label,)*
+                    Self::Other(label) => label,
+                }
+            }
+        }
+    };
+}
+
+refusal_codes! {
+    /// Also stands for an id that does not exist, so that outsiders cannot probe for ids.
+    NoSharedRoom = "no_shared_room",
+    /// The header names a key that is no longer the recipient's.
+    StaleKey = "stale_key",
+    MailboxFull = "mailbox_full",
+    TooLarge = "too_large",
+    /// A chunk's recipient is not connected.
+    Offline = "offline",
+    Unsupported = "unsupported",
+    Malformed = "malformed",
+    RateLimited = "rate_limited",
+    NoSuchRoom = "no_such_room",
+    RoomExists = "room_exists",
+    RoomFull = "room_full",
+    TooManyRooms = "too_many_rooms",
+    WrongPassword = "wrong_password",
+    /// The owner removed this person and has not lifted the block.
+    Removed = "removed_from_room",
+    NotMember = "not_member",
+    NotOwner = "not_owner",
+    NotAdmin = "not_admin",
+    NoSuchId = "no_such_id",
+}
