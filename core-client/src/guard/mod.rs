@@ -1,0 +1,42 @@
+//! The secret guard: recognises credentials in text, and files that exist to hold them.
+
+mod names;
+mod patterns;
+#[cfg(test)]
+pub(crate) mod tests;
+mod values;
+
+use std::ops::Range;
+
+pub use names::is_secret_file;
+pub(crate) use names::{is_secret_folder_name, is_secret_name};
+
+/// A credential in a text. It never holds the value, so it is safe to show and to log.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Finding {
+    /// A phrase such as "a private key".
+    pub kind: &'static str,
+    /// Counted from 1.
+    pub line: u32,
+}
+
+/// The first credential in `text`.
+pub fn scan(text: &str) -> Option<Finding> {
+    let (kind, place) = patterns::find_all(text).into_iter().min_by_key(|(_, at)| at.start)?;
+    let line = text[..place.start].matches('\n').count() + 1;
+    Some(Finding { kind, line: u32::try_from(line).unwrap_or(u32::MAX) })
+}
+
+/// Where the credentials in `text` are: byte ranges in order, none touching another.
+pub(crate) fn credentials(text: &str) -> Vec<Range<usize>> {
+    let mut places: Vec<_> = patterns::find_all(text).into_iter().map(|(_, at)| at).collect();
+    places.sort_by_key(|place| place.start);
+    places.dedup_by(|next, kept| {
+        let touches = next.start <= kept.end;
+        if touches {
+            kept.end = kept.end.max(next.end);
+        }
+        touches
+    });
+    places
+}

@@ -1,0 +1,94 @@
+//! Files and folders that are secret by their name alone.
+
+use std::path::Path;
+
+const FOLDERS: &[&str] =
+    &[".aws", ".azure", ".gnupg", ".kube", ".password-store", ".secrets", ".ssh"];
+
+const FILES: &[&str] = &[
+    ".dev.vars",
+    ".dockercfg",
+    ".envrc",
+    ".flaskenv",
+    ".git-credentials",
+    ".htpasswd",
+    ".my.cnf",
+    ".netrc",
+    ".npmrc",
+    ".pgpass",
+    ".pypirc",
+    ".s3cfg",
+    ".secrets",
+    ".vault-token",
+    "_netrc",
+    "application_default_credentials.json",
+    "kubeconfig",
+];
+
+const EXTENSIONS: &[&str] = &[
+    "env",
+    "jks",
+    "kdbx",
+    "key",
+    "keystore",
+    "keytab",
+    "kubeconfig",
+    "ovpn",
+    "p12",
+    "p8",
+    "pem",
+    "pfx",
+    "pk8",
+    "ppk",
+    "secret",
+    "tfstate",
+    "tfvars",
+];
+
+/// `secrets.yaml` holds secrets, while `secrets.rs` is code about them.
+const DATA_STEMS: &[&str] = &["credentials", "secret", "secrets", "service-account"];
+const DATA_EXTENSIONS: &[&str] =
+    &["cfg", "conf", "csv", "ini", "json", "properties", "toml", "txt", "xml", "yaml", "yml"];
+
+const SSH_KEYS: &[&str] = &["id_dsa", "id_ecdsa", "id_ed25519", "id_rsa"];
+
+/// What editors and people add to the name of a copy.
+const COPY_EXTENSIONS: &[&str] = &["backup", "bak", "copy", "old", "orig", "save", "swo", "swp"];
+
+/// Whether the file's name, or the name of a folder above it, marks it as holding credentials.
+pub fn is_secret_file(path: &Path) -> bool {
+    let path = path.to_string_lossy();
+    let mut names = path.rsplit(['/', '\\']).filter(|name| !name.is_empty());
+    names.next().is_some_and(is_secret_name) || names.any(is_secret_folder_name)
+}
+
+pub(crate) fn is_secret_folder_name(name: &str) -> bool {
+    FOLDERS.contains(&plain(name).as_str())
+}
+
+pub(crate) fn is_secret_name(name: &str) -> bool {
+    let name = plain(name);
+    let mut name = name.trim_matches('#').trim_end_matches('~');
+    while let Some((original, extension)) = name.rsplit_once('.')
+        && COPY_EXTENSIONS.contains(&extension)
+    {
+        name = original;
+    }
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let is_data = DATA_EXTENSIONS.contains(&extension);
+    let is_env = |rest: &str| !rest.starts_with(|next: char| next.is_ascii_alphabetic());
+    FILES.contains(&name)
+        || EXTENSIONS.contains(&extension)
+        || name == "credentials"
+        || name.strip_prefix(".env").is_some_and(is_env)
+        || name.ends_with(".env.local")
+        || (SSH_KEYS.iter().any(|key| name.starts_with(key)) && extension != "pub")
+        || (is_data && DATA_STEMS.contains(&stem.trim_start_matches('.')))
+        || (is_data && (stem.starts_with("client_secret") || stem.ends_with(".tfvars")))
+}
+
+/// The name as Windows and macOS compare it: without case, stream, or trailing dots and spaces.
+fn plain(name: &str) -> String {
+    let name = name.split(':').next().unwrap_or(name);
+    name.trim_end_matches(['.', ' ']).to_lowercase()
+}

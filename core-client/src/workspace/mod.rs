@@ -1,0 +1,111 @@
+//! The answerer's read-only view of the workspace folders.
+//!
+//! One rule decides what exists: [`folder::Folder`] lists a folder without its hidden entries, and
+//! listing, searching, briefing and reading all reach files through those lists. A path from a
+//! model is only compared with names in them. It never reaches the operating system.
+
+mod briefing;
+mod document;
+mod folder;
+mod git;
+mod list;
+mod page;
+mod provenance;
+mod read;
+mod resolve;
+mod rules;
+mod search;
+mod terms;
+#[cfg(test)]
+mod tests;
+mod tools;
+mod walk;
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use talk2copilot_protocol::FileRead;
+
+use folder::Root;
+pub use git::{git_user_name, repository_root};
+pub use tools::tools;
+
+#[derive(Debug, thiserror::Error)]
+pub enum WorkspaceError {
+    #[error("The exclude pattern {glob:?} is not valid: {reason}. Correct or remove it.")]
+    BadGlob { glob: String, reason: String },
+    #[error("The rules in {} cannot be used: {reason}. Correct or remove the file.", path.display())]
+    BadRules { path: PathBuf, reason: String },
+    #[error("The folder {} cannot be opened: {source}. Check that it exists and is readable.", path.display())]
+    Folder { path: PathBuf, source: io::Error },
+}
+
+/// What a model is shown.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Reading {
+    pub text: String,
+    /// The lines of files that `text` holds.
+    pub read: Vec<FileRead>,
+}
+
+impl Reading {
+    fn saying(text: impl Into<String>) -> Self {
+        Self { text: text.into(), read: Vec::new() }
+    }
+}
+
+/// Open one for each answer, so that it goes by the rules of the moment.
+pub struct Workspace {
+    roots: Vec<Root>,
+}
+
+impl Workspace {
+    /// With several folders, every path starts with its folder's name.
+    pub fn open(folders: &[PathBuf], exclude: &[String]) -> Result<Self, WorkspaceError> {
+        check_globs(exclude)?;
+        let mut roots: Vec<Root> = Vec::new();
+        for folder in folders {
+            let label = if folders.len() > 1 { free_label(folder, &roots) } else { String::new() };
+            roots.push(Root::open(folder, label, exclude)?);
+        }
+        Ok(Self { roots })
+    }
+}
+
+/// Checks `exclude` globs as [`Workspace::open`] does, for when the user sets them.
+pub fn check_globs(exclude: &[String]) -> Result<(), WorkspaceError> {
+    rules::excluded(exclude, &[]).map(drop)
+}
+
+/// The folder's name, with a number if another folder has the same.
+fn free_label(folder: &Path, roots: &[Root]) -> String {
+    let name = folder.file_name().map_or("folder".into(), |name| name.to_string_lossy());
+    let (mut label, mut number) = (name.to_string(), 1);
+    while roots.iter().any(|root| root.label == label) {
+        number += 1;
+        label = format!("{name}-{number}");
+    }
+    label
+}
+
+#[derive(Clone, Copy)]
+struct Deadline(Instant);
+
+impl Deadline {
+    fn after(time: Duration) -> Self {
+        Self(Instant::now() + time)
+    }
+
+    fn passed(self) -> bool {
+        Instant::now() >= self.0
+    }
+}
+
+/// Joins two parts of a path, either of which may be empty.
+fn join(folder: &str, name: &str) -> String {
+    let slash = if folder.is_empty() || name.is_empty() { "" } else { "/" };
+    [folder, slash, name].concat()
+}

@@ -1,0 +1,64 @@
+//! A result of bounded size, with a record of the lines in it.
+
+use talk2copilot_protocol::FileRead;
+
+use super::Reading;
+
+/// One tool result. Each stays in the model's context for the rest of the answer.
+pub(super) const RESULT_BYTES: usize = 24 * 1024;
+/// Kept free for the note that says what was left out.
+const NOTE_BYTES: usize = 512;
+
+pub(super) struct Page {
+    reading: Reading,
+    room: usize,
+}
+
+impl Page {
+    pub fn new(bytes: usize) -> Self {
+        Self { reading: Reading::default(), room: bytes - NOTE_BYTES }
+    }
+
+    /// Adds a line. False if it does not fit.
+    pub fn say(&mut self, line: &str) -> bool {
+        let fits = self.reading.text.len() + line.len() < self.room;
+        if fits {
+            self.reading.text.extend([line, "\n"]);
+        }
+        fits
+    }
+
+    /// Adds a line of a file, under the file's path if the line before was another file's.
+    pub fn show(&mut self, path: &str, number: u32, text: &str) -> bool {
+        let same_file = self.reading.read.last().is_some_and(|last| last.path == path);
+        let heading = if same_file { String::new() } else { format!("== {path}\n") };
+        if !self.say(&format!("{heading}{number}: {text}")) {
+            return false;
+        }
+        match self.reading.read.last_mut() {
+            Some(last) if same_file && last.end_line + 1 == number => last.end_line = number,
+            _ => self.reading.read.push(FileRead {
+                path: path.to_owned(),
+                start_line: number,
+                end_line: number,
+            }),
+        }
+        true
+    }
+
+    pub fn finish(mut self, note: &str) -> Reading {
+        self.reading.text.push_str(note);
+        self.reading
+    }
+}
+
+/// At most `bytes` of a line, including the place `focus`.
+pub(super) fn excerpt(line: &str, focus: usize, bytes: usize) -> String {
+    if line.len() <= bytes {
+        return line.to_owned();
+    }
+    let start = line.floor_char_boundary(focus.saturating_sub(bytes / 3));
+    let end = line.floor_char_boundary(start + bytes);
+    let mark = |cut: bool| if cut { "[line cut]" } else { "" };
+    [mark(start > 0), &line[start..end], mark(end < line.len())].concat()
+}

@@ -1,0 +1,241 @@
+//! What is hidden. Each source of rules hides by itself, so a `!` in one cannot undo another.
+
+use std::{
+    fs,
+    io::{self, Read},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
+
+use super::{WorkspaceError, git, join};
+use crate::guard;
+
+const GITIGNORE: &str = ".gitignore";
+const C2CIGNORE: &str = ".c2cignore";
+const RULES_BYTES: u64 = 1024 * 1024;
+
+/// Git knows these classes and the glob library does not.
+const CLASSES: &[(&str, &str)] = &[
+    ("[:alnum:]", "a-zA-Z0-9"),
+    ("[:alpha:]", "a-zA-Z"),
+    ("[:blank:]", " \t"),
+    ("[:digit:]", "0-9"),
+    ("[:lower:]", "a-z"),
+    ("[:space:]", " \t"),
+    ("[:upper:]", "A-Z"),
+    ("[:xdigit:]", "0-9a-fA-F"),
+];
+
+#[derive(Clone)]
+struct Source {
+    patterns: Arc<Gitignore>,
+    /// The way from the folder that the patterns speak of down to the current one.
+    way: String,
+}
+
+impl Source {
+    fn new(patterns: Gitignore) -> Self {
+        Self { patterns: Arc::new(patterns), way: String::new() }
+    }
+
+    /// None when no pattern speaks of the entry.
+    fn hides(&self, name: &str, is_folder: bool) -> Option<bool> {
+        let verdict = self.patterns.matched(join(&self.way, name), is_folder);
+        (!verdict.is_none()).then(|| verdict.is_ignore())
+    }
+}
+
+/// The rules in force in one folder.
+#[derive(Clone, Default)]
+pub(super) struct Rules {
+    /// The `.gitignore` files, outermost first. As in git, the innermost that matches decides.
+    gitignores: Vec<Source>,
+    others: Vec<Source>,
+    git_ignores_case: bool,
+}
+
+impl Rules {
+    /// The rules that reach `folder` from outside it. None if they hide the folder itself.
+    pub fn above(folder: &Path) -> Result<Option<Self>, WorkspaceError> {
+        let repository = git::repository_root(folder);
+        let settings = git::ignore_settings(&repository);
+        let mut rules = Self { git_ignores_case: settings.ignore_case, ..Self::default() };
+        let mut way: Vec<&Path> = folder.ancestors().collect();
+        while let Some(here) = way.pop() {
+            if here == repository {
+                let mut files: Vec<PathBuf> = Vec::from_iter(gitconfig_excludes_path());
+                files.extend(settings.excludes_file.clone());
+                files.dedup();
+                files.iter().try_for_each(|file| rules.add_git_excludes(file))?;
+            }
+            let Some(next) = way.last().and_then(|next| next.file_name()) else { break };
+            let in_repository = here.starts_with(&repository);
+            let names =
+                if in_repository { &[".git", GITIGNORE, C2CIGNORE][..] } else { &[C2CIGNORE] };
+            rules.learn(here, names.iter().copied())?;
+            let next = next.to_string_lossy();
+            if rules.hides(&next, true) {
+                return Ok(None);
+            }
+            rules = rules.inside(&next);
+        }
+        Ok(Some(rules))
+    }
+
+    pub fn add_excluded(&mut self, patterns: Gitignore) {
+        if !patterns.is_empty() {
+            self.others.push(Source::new(patterns));
+        }
+    }
+
+    /// Takes in the files of rules among the `names` in `folder`.
+    pub fn learn<'a>(
+        &mut self,
+        folder: &Path,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Result<(), WorkspaceError> {
+        for name in names.filter(|name| name.starts_with('.')) {
+            let path = folder.join(name);
+            if name == ".git" {
+                self.add_git_excludes(&common_git_folder(path)?.join("info/exclude"))?;
+            } else if name == GITIGNORE
+                || (self.git_ignores_case && name.eq_ignore_ascii_case(GITIGNORE))
+            {
+                let source = self.git_source(&path)?;
+                self.gitignores.extend(source);
+            } else if name.eq_ignore_ascii_case(C2CIGNORE) {
+                let lines: Vec<String> = read_rules(&path)?.lines().map(str::to_owned).collect();
+                let patterns = user_patterns(&lines)
+                    .map_err(|(line, reason)| bad(&path, format!("{line:?}: {reason}")))?;
+                self.add_excluded(patterns);
+            }
+        }
+        Ok(())
+    }
+
+    /// These rules as they apply in the subfolder `name`.
+    pub fn inside(&self, name: &str) -> Self {
+        let mut rules = self.clone();
+        for source in rules.gitignores.iter_mut().chain(&mut rules.others) {
+            source.way = join(&source.way, name);
+        }
+        rules
+    }
+
+    pub fn hides(&self, name: &str, is_folder: bool) -> bool {
+        let plain = name.trim_end_matches(['.', ' ']);
+        // Other version control systems keep every file's history too.
+        [".git", ".hg", ".jj", ".svn", C2CIGNORE].iter().any(|own| plain.eq_ignore_ascii_case(own))
+            || if is_folder {
+                guard::is_secret_folder_name(name) || plain.eq_ignore_ascii_case(".env")
+            } else {
+                guard::is_secret_name(name)
+            }
+            || self.others.iter().any(|source| source.hides(name, is_folder) == Some(true))
+            || self.gitignores.iter().rev().find_map(|source| source.hides(name, is_folder))
+                == Some(true)
+    }
+
+    fn add_git_excludes(&mut self, path: &Path) -> Result<(), WorkspaceError> {
+        let source = self.git_source(path)?;
+        self.others.extend(source);
+        Ok(())
+    }
+
+    fn git_source(&self, path: &Path) -> Result<Option<Source>, WorkspaceError> {
+        let mut builder = builder(self.git_ignores_case);
+        for line in read_rules(path)?.lines() {
+            // Braces are plain characters to git.
+            let line = line.replace("\\{", "{").replace("\\}", "}");
+            let line = line.replace('{', "\\{").replace('}', "\\}");
+            let line = CLASSES.iter().fold(line, |line, (name, set)| line.replace(name, set));
+            // Git passes over a malformed line too.
+            builder.add_line(None, &line).ok();
+        }
+        let patterns = builder.build().map_err(|error| bad(path, error))?;
+        Ok((!patterns.is_empty()).then(|| Source::new(patterns)))
+    }
+}
+
+/// The user's `exclude` globs. One that starts with any of `prefixes`, which are the folder's own
+/// names, also counts without it.
+pub(super) fn excluded(globs: &[String], prefixes: &[&str]) -> Result<Gitignore, WorkspaceError> {
+    let mut lines = Vec::new();
+    for glob in globs.iter().map(|glob| glob.trim()) {
+        // A setting has no comments.
+        lines.push(glob.strip_prefix('#').map_or(glob.to_owned(), |rest| format!("[#]{rest}")));
+        for prefix in prefixes.iter().filter(|prefix| !prefix.is_empty()) {
+            match glob.replace('\\', "/").strip_prefix(&prefix.replace('\\', "/")) {
+                Some("" | "/") => lines.push("*".to_owned()),
+                Some(rest) if rest.starts_with('/') => lines.push(rest.to_owned()),
+                _ => {}
+            }
+        }
+    }
+    user_patterns(&lines).map_err(|(glob, reason)| WorkspaceError::BadGlob { glob, reason })
+}
+
+/// Git's syntax plus `{a,b}`, read generously: any case, stray spaces, `./`, either slash.
+/// The error is the line and what is wrong with it.
+fn user_patterns(lines: &[String]) -> Result<Gitignore, (String, String)> {
+    let mut builder = builder(true);
+    builder.allow_unclosed_class(false);
+    for line in lines.iter().map(|line| line.trim()) {
+        // A backslash may be an escape or Windows's slash, so both readings hide.
+        let escaped = line.contains('\\') && builder.add_line(None, line).is_ok();
+        let slashed = line.replace('\\', "/");
+        let slashed = if slashed.starts_with("./") { &slashed[1..] } else { &slashed };
+        match builder.add_line(None, slashed) {
+            Err(ignore::Error::Glob { err, .. }) if !escaped => return Err((line.to_owned(), err)),
+            Err(error) if !escaped => return Err((line.to_owned(), error.to_string())),
+            _ => {}
+        }
+    }
+    builder.build().map_err(|error| (lines.join(", "), error.to_string()))
+}
+
+fn builder(ignore_case: bool) -> GitignoreBuilder {
+    let mut builder = GitignoreBuilder::new(".");
+    // It cannot fail, and only returns a Result for historical reasons.
+    builder.case_insensitive(ignore_case).ok();
+    builder
+}
+
+/// Where `info/exclude` lives. In a linked worktree or a submodule, `.git` is a file that points on.
+fn common_git_folder(dot_git: PathBuf) -> Result<PathBuf, WorkspaceError> {
+    let own = match read_rules(&dot_git)?.strip_prefix("gitdir:") {
+        Some(target) => dot_git.with_file_name("").join(target.trim()),
+        None => dot_git,
+    };
+    Ok(own.join(read_rules(&own.join("commondir"))?.trim()))
+}
+
+/// What is missing or no regular file holds no rules. Opening a named pipe would wait for ever.
+fn read_rules(path: &Path) -> Result<String, WorkspaceError> {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    match fs::metadata(path) {
+        Ok(found) if !found.is_file() => Ok(String::new()),
+        Ok(found) if found.len() > RULES_BYTES => Err(bad(path, "it is larger than 1 MiB")),
+        Ok(_) => {
+            let mut bytes = Vec::new();
+            let read = fs::File::open(path)
+                .and_then(|file| file.take(RULES_BYTES).read_to_end(&mut bytes));
+            read.map_err(|error| bad(path, error))?;
+            let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+            // A garbled pattern would hide nothing, and the user would not know.
+            let is_ours = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(C2CIGNORE));
+            if is_ours && (malformed || text.contains('\0')) {
+                return Err(bad(path, "it is not saved as UTF-8"));
+            }
+            Ok(text.into_owned())
+        }
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(String::new()),
+        Err(error) => Err(bad(path, error)),
+    }
+}
+
+fn bad(path: &Path, reason: impl ToString) -> WorkspaceError {
+    WorkspaceError::BadRules { path: path.to_owned(), reason: reason.to_string() }
+}

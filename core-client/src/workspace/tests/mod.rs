@@ -1,0 +1,1 @@
+//! Tests on real folders and repositories.

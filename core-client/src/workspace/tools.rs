@@ -1,0 +1,137 @@
+//! The three tools as a model sees them, and the reading of its calls.
+
+use std::time::Duration;
+
+use schemars::{JsonSchema, Schema, generate::SchemaSettings};
+use serde::{Deserialize, Deserializer, de::DeserializeOwned, de::Error};
+use serde_json::{Map, Value};
+
+use super::{Deadline, Reading, Workspace};
+
+const LIST_FILES: &str = "list_files";
+const SEARCH: &str = "search";
+const READ_FILE: &str = "read_file";
+
+const CALL_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct ListFiles {
+    /// A folder, relative to the workspace. Leave it out for the whole workspace.
+    #[schemars(with = "String", default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// Only files that match, such as *.rs or src/**/*.{ts,tsx}.
+    #[schemars(with = "String", default, skip_serializing_if = "Option::is_none")]
+    pub glob: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Search {
+    /// A regular expression, matched within one line. All lower case matches any case.
+    pub pattern: String,
+    /// A folder or file, relative to the workspace. Leave it out for the whole workspace.
+    #[schemars(with = "String", default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct ReadFile {
+    /// The file, relative to the workspace.
+    pub path: String,
+    /// The first line to show, counted from 1. Leave it out to start at the top.
+    #[serde(default, deserialize_with = "line_number")]
+    #[schemars(with = "u32", skip_serializing_if = "Option::is_none")]
+    pub start_line: Option<u32>,
+    /// The last line to show. Leave it out to read on to the end.
+    #[serde(default, deserialize_with = "line_number")]
+    #[schemars(with = "u32", skip_serializing_if = "Option::is_none")]
+    pub end_line: Option<u32>,
+}
+
+/// Each tool's name, description and input schema.
+pub fn tools() -> Vec<(&'static str, &'static str, Schema)> {
+    vec![
+        (
+            LIST_FILES,
+            "Lists the files in the workspace or in one of its folders, at any depth. Read-only.",
+            schema::<ListFiles>(),
+        ),
+        (
+            SEARCH,
+            "Searches the text of the workspace's files and shows the matching lines with their \
+             numbers. Join alternatives with | to look for several things at once. Read-only.",
+            schema::<Search>(),
+        ),
+        (
+            READ_FILE,
+            "Shows a text file, or a range of its lines, with line numbers. Read-only.",
+            schema::<ReadFile>(),
+        ),
+    ]
+}
+
+/// Only the plainest keywords, since some model endpoints refuse a schema with any other.
+fn schema<Input: JsonSchema>() -> Schema {
+    let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<Input>();
+    schema.remove("$schema");
+    schema.remove("title");
+    let properties = schema.get_mut("properties").and_then(Value::as_object_mut);
+    for property in
+        properties.into_iter().flat_map(Map::values_mut).filter_map(Value::as_object_mut)
+    {
+        property.remove("format");
+    }
+    schema
+}
+
+impl Workspace {
+    /// Runs a model's tool call. A refusal is text too, and says what to do instead.
+    pub fn call(&self, tool: &str, arguments: &Value) -> Reading {
+        self.call_until(tool, arguments, Deadline::after(CALL_TIME))
+    }
+
+    pub(super) fn call_until(&self, tool: &str, arguments: &Value, deadline: Deadline) -> Reading {
+        let result = match tool {
+            LIST_FILES => parse(arguments, r#"{"path": "src", "glob": "*.rs"}"#)
+                .and_then(|input| self.list_files(input, deadline)),
+            SEARCH => parse(arguments, r#"{"pattern": "page_size", "path": "src"}"#)
+                .and_then(|input| self.search(input, deadline)),
+            READ_FILE => {
+                parse(arguments, r#"{"path": "src/main.rs", "start_line": 1, "end_line": 80}"#)
+                    .and_then(|input| self.read_file(input, deadline))
+            }
+            _ => Err(format!(
+                "There is no such tool. You have {LIST_FILES}, {SEARCH} and {READ_FILE}, and can only read."
+            )),
+        };
+        result.unwrap_or_else(Reading::saying)
+    }
+}
+
+/// Models send null or "" for what they leave out, numbers and strings for each other, and
+/// sometimes the whole object as a string.
+fn parse<Input: DeserializeOwned>(arguments: &Value, example: &str) -> Result<Input, String> {
+    let malformed =
+        || format!("The arguments are missing or malformed. Call it like this: {example}");
+    let fields = match arguments {
+        Value::Object(fields) => fields.clone(),
+        Value::String(json) if !json.trim().is_empty() => {
+            serde_json::from_str(json).map_err(|_| malformed())?
+        }
+        Value::Null | Value::String(_) => Map::new(),
+        _ => return Err(malformed()),
+    };
+    let fields = fields.into_iter().filter_map(|(name, value)| match value {
+        Value::Null => None,
+        Value::String(text) if text.trim().is_empty() => None,
+        Value::Number(number) => Some((name, Value::String(number.to_string()))),
+        value => Some((name, value)),
+    });
+    serde_json::from_value(Value::Object(fields.collect())).map_err(|_| malformed())
+}
+
+/// Zero and -1 are how models say "no bound".
+fn line_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    let number: f64 =
+        String::deserialize(deserializer)?.trim().parse().map_err(D::Error::custom)?;
+    Ok((number >= 1.0).then_some(number as u32))
+}
