@@ -1,0 +1,138 @@
+import { once } from "node:events";
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { link } from "../stand-in/link.js";
+import { PATIENCE_MS, scratchEnvironment } from "./processes.mjs";
+import { extensionRoot, findCodeServer, packagedExtension } from "./programs.mjs";
+import { Window } from "./window.mjs";
+
+const SETTINGS = {
+  "chat.disableAIFeatures": false,
+  "workbench.startupEditor": "none",
+  "workbench.reduceMotion": "on",
+  "workbench.tips.enabled": false,
+  // Built-in extensions report in spite of --disable-telemetry.
+  "telemetry.telemetryLevel": "off",
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+};
+
+/** One person's VS Code: a code-server, a browser context, and any number of windows. */
+export class Colleague {
+  windows = [];
+  #world;
+  #env;
+  #context;
+  #origin;
+
+  constructor(world, name) {
+    this.#world = world;
+    this.name = name;
+    this.home = world.folder(name);
+    this.userData = join(this.home, "vscode");
+  }
+
+  async start({
+    env,
+    settings,
+    models = ["scripted"],
+    extensions = [packagedExtension()],
+    workspaceTrust = false,
+  }) {
+    this.#env = {
+      ...scratchEnvironment(this.home),
+      EXTENSIONS_GALLERY: "{}",
+      STAND_IN_PORT: String(await this.#listenForStandIns()),
+      STAND_IN_MODELS: models.join(","),
+      ...env,
+    };
+    mkdirSync(join(this.userData, "User"), { recursive: true });
+    writeFileSync(
+      join(this.userData, "User/settings.json"),
+      JSON.stringify({ ...SETTINGS, ...settings }),
+    );
+    writeFileSync(join(this.home, "code-server.yaml"), "auth: none\n");
+    cpSync(join(extensionRoot, "test/stand-in"), join(this.home, "extensions/stand-in"), {
+      recursive: true,
+    });
+    for (const vsix of extensions) await this.#codeServer("--install-extension", vsix).output();
+
+    const server = this.#codeServer(
+      "--bind-addr=127.0.0.1:0",
+      "--disable-telemetry",
+      "--disable-update-check",
+      "--disable-proxy",
+      "--ignore-last-opened",
+      ...(workspaceTrust ? [] : ["--disable-workspace-trust"]),
+    );
+    this.#origin = (await server.printed(/listening on (http:\/\/127\.0\.0\.1:\d+)\//))[1];
+
+    const browser = await this.#world.browser();
+    this.#context = await browser.newContext({
+      viewport: { width: 1400, height: 900 },
+      locale: "en-US",
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
+    this.#context.setDefaultTimeout(PATIENCE_MS);
+    // A webview's own files have https addresses, which its service worker answers locally.
+    const staysHere = ({ hostname }) =>
+      hostname === "127.0.0.1" || hostname.includes(".vscode-resource.");
+    await this.#context.route(
+      (url) => !staysHere(url),
+      (route) => route.abort(),
+    );
+  }
+
+  /** Opens a window on a repository or a folder's path, or on nothing. */
+  async open(folder, { model } = {}) {
+    const path = folder?.path ?? folder;
+    const window = new Window(this, await this.#context.newPage(), path, model);
+    this.windows.push(window);
+    await window.load(
+      `${this.#origin}/?${new URLSearchParams(path ? { folder: path } : { ew: "true" })}`,
+    );
+    return window;
+  }
+
+  /** VS Code's logs, with the extension hosts' and every output channel. */
+  get log() {
+    const logs = join(this.userData, "logs");
+    return readdirSync(logs, { recursive: true })
+      .filter((file) => file.endsWith(".log"))
+      .map((file) => `== ${file}\n${readFileSync(join(logs, file), "utf8")}`)
+      .join("");
+  }
+
+  #codeServer(...args) {
+    const { node, entry } = findCodeServer();
+    const folders = [
+      `--config=${join(this.home, "code-server.yaml")}`,
+      `--user-data-dir=${this.userData}`,
+      `--extensions-dir=${join(this.home, "extensions")}`,
+    ];
+    return this.#world.spawn(node, [entry, ...folders, ...args], {
+      env: this.#env,
+      cwd: this.home,
+    });
+  }
+
+  async #listenForStandIns() {
+    const server = createServer((socket) => {
+      this.#world.defer(() => socket.destroy());
+      let window;
+      const call = link(socket, {
+        hello: ({ pid, folder }) => {
+          const candidates = this.windows.filter((each) => each.folder === folder);
+          window = candidates.find((each) => !each.host) ?? candidates[0];
+          window.host = { pid, call };
+        },
+        model: (request) => window.answer(request),
+        turn: (turn) => window.chat.record(turn),
+      });
+    });
+    this.#world.defer(() => server.close());
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    return server.address().port;
+  }
+}

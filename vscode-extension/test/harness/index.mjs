@@ -1,0 +1,3 @@
+export { until } from "./processes.mjs";
+export { manifest, packagedExtension } from "./programs.mjs";
+export { World } from "./world.mjs";

@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import { scratchEnvironment } from "./processes.mjs";
+import { binary } from "./programs.mjs";
+
+/** The real relay on loopback. It keeps its port and its state across restarts. */
+export class Relay {
+  port = 0;
+  #runs = [];
+  #world;
+  #env;
+
+  constructor(world, env) {
+    const home = world.folder("relay");
+    this.#world = world;
+    this.stateDirectory = join(home, "state");
+    this.#env = {
+      ...scratchEnvironment(home),
+      HOST: "127.0.0.1",
+      STATE_DIRECTORY: this.stateDirectory,
+      LOG_LEVEL: "debug",
+      ...env,
+    };
+  }
+
+  get url() {
+    return `http://127.0.0.1:${this.port}`;
+  }
+
+  /** What all its runs have printed. */
+  get log() {
+    return this.#runs.map((run) => run.stdout + run.stderr).join("");
+  }
+
+  /** Starts it, or starts it again. `env` holds from then on. */
+  async start(env = {}) {
+    Object.assign(this.#env, env);
+    const run = this.#spawn([]);
+    this.#runs.push(run);
+    this.port = Number((await run.printed(/listening on \S+:(\d+)\r?\n/))[1]);
+  }
+
+  kill(signal = "SIGKILL") {
+    return this.#runs.at(-1).stop(signal);
+  }
+
+  async invite(room = "team") {
+    return (await this.#spawn(["invite", "--room", room]).output()).trim();
+  }
+
+  #spawn(args) {
+    const env = { ...this.#env, PORT: String(this.port) };
+    return this.#world.spawn(binary("talk2copilot-relay"), args, { env });
+  }
+}

@@ -1,0 +1,37 @@
+//! Building the programs and the extension's package.
+
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use crate::shell::{self, cargo, npm};
+
+/// Cargo picks features by the selected packages. The extension's `scripts/native.mjs` selects
+/// the same ones, so that no dependency is compiled twice.
+pub const PRODUCT: &str = "--locked --workspace --exclude xtask";
+
+pub struct Programs {
+    pub relay: PathBuf,
+    pub c2c: PathBuf,
+}
+
+/// Builds in release, so that `start`, `demo` and the extension share what is compiled.
+pub fn programs() -> Result<Programs> {
+    shell::run(&mut cargo(&format!("build --release {PRODUCT}")))?;
+    let metadata = shell::read(&mut cargo("metadata --no-deps --format-version=1"))?;
+    let metadata: Value = serde_json::from_str(&metadata)?;
+    let target = metadata["target_directory"].as_str().context("cargo named no target folder")?;
+    let built = |name| PathBuf::from(target).join("release").join(format!("{name}{EXE_SUFFIX}"));
+    Ok(Programs { relay: built("talk2copilot-relay"), c2c: built("c2c") })
+}
+
+pub fn vsix() -> Result<PathBuf> {
+    shell::run(&mut npm("run vsix"))?;
+    let manifest: Value =
+        serde_json::from_slice(&fs::read(shell::extension().join("package.json"))?)?;
+    let version = manifest["version"].as_str().context("package.json has no version")?;
+    Ok(shell::extension().join("vsix").join(format!("copilot2copilot-{version}.vsix")))
+}

@@ -1,0 +1,154 @@
+//! Installing what is missing: inside the checkout where possible, and never silently.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::shell::{self, find, npm, program};
+
+const CODE_SERVER_VERSION: &str = "4.114";
+
+/// The programs that tests run, each with its Debian package.
+const SYSTEM_PROGRAMS: [(&str, &str); 6] = [
+    ("git", "git"),
+    ("nginx", "nginx-light"),
+    ("tinyproxy", "tinyproxy-bin"),
+    ("gnome-keyring-daemon", "gnome-keyring"),
+    ("dbus-run-session", "dbus"),
+    ("secret-tool", "libsecret-tools"),
+];
+
+fn tools() -> PathBuf {
+    shell::root().join(".tools")
+}
+
+pub fn npm_packages() -> Result<()> {
+    let modules = shell::extension().join("node_modules");
+    let lock = fs::read(shell::extension().join("package-lock.json"))?;
+    let installed_lock = modules.join(".installed-lock");
+    if fs::read(&installed_lock).is_ok_and(|installed| installed == lock) {
+        return Ok(());
+    }
+    eprintln!("Installing the extension's npm packages into {}", modules.display());
+    shell::run(&mut npm("ci --include=dev --no-audit --no-fund"))?;
+    Ok(fs::write(installed_lock, lock)?)
+}
+
+pub fn system_programs() -> Result<()> {
+    let mut packages: Vec<&str> = SYSTEM_PROGRAMS
+        .iter()
+        .filter_map(|(name, package)| find(name).is_none().then_some(*package))
+        .collect();
+    if !shell::read(program("fc-list").arg(":lang=zh-cn")).is_ok_and(|fonts| !fonts.is_empty()) {
+        packages.extend(["fontconfig", "fonts-noto-cjk"]);
+    }
+    if packages.is_empty() {
+        return Ok(());
+    }
+    apt_install(&packages).with_context(|| {
+        let packages = packages.join(" ");
+        format!("install these Debian packages, or your system's like, and run again: {packages}")
+    })
+}
+
+pub fn chromium() -> Result<()> {
+    if harness_finds("findChromium") {
+        return Ok(());
+    }
+    match apt_install(&["chromium"]) {
+        Ok(()) if harness_finds("findChromium") => return Ok(()),
+        Ok(()) => eprintln!("The system's package gave no Chromium."),
+        Err(error) => eprintln!("No Chromium from the system's packages: {error:#}"),
+    }
+    let folder = tools().join("browsers");
+    eprintln!("Installing Chromium into {}", folder.display());
+    let mut installer = npm("exec --no -- playwright-core install --no-shell chromium");
+    shell::run(installer.env("PLAYWRIGHT_BROWSERS_PATH", folder))
+        .context("put `chromium` or `google-chrome` on PATH and run again")
+}
+
+pub fn code_server() -> Result<()> {
+    if harness_finds("findCodeServer") {
+        return Ok(());
+    }
+    let folder = tools().join("code-server");
+    eprintln!("Installing code-server {CODE_SERVER_VERSION} (VS Code) into {}", folder.display());
+    // It moves into place only when whole, so that an interrupted install is never used.
+    let partial = tools().join("code-server.partial");
+    for leftover in [&partial, &folder].into_iter().filter(|path| path.exists()) {
+        fs::remove_dir_all(leftover)?;
+    }
+    fs::create_dir_all(tools())?;
+    match ["micromamba", "mamba", "conda"].into_iter().find(|name| find(name).is_some()) {
+        Some(conda) => code_server_from_conda(conda, &partial),
+        None => code_server_from_npm(&partial),
+    }
+    .with_context(|| {
+        format!("put code-server {CODE_SERVER_VERSION} or micromamba on PATH and run again")
+    })?;
+    fs::rename(partial, &folder)?;
+    ensure!(harness_finds("findCodeServer"), "{} holds no code-server", folder.display());
+    Ok(())
+}
+
+fn code_server_from_conda(conda: &str, folder: &Path) -> Result<()> {
+    shell::run(
+        program(conda)
+            .args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge"])
+            .arg("--prefix")
+            .arg(folder)
+            .arg(format!("code-server={CODE_SERVER_VERSION}"))
+            .env("CONDA_PKGS_DIRS", tools().join("conda-cache")),
+    )
+}
+
+/// Its install scripts are left out: they want a C++ compiler, Kerberos headers and downloads
+/// from outside the registry, for parts that the tests do not use.
+fn code_server_from_npm(folder: &Path) -> Result<()> {
+    ensure!(cfg!(target_os = "linux"), "it can be installed from npm on Linux only");
+    let install = |prefix: &Path| {
+        let mut command = npm("install --omit=dev --ignore-scripts --no-audit --no-fund --prefix");
+        command.arg(prefix).env("npm_config_loglevel", "error");
+        command
+    };
+    // It needs Node 22, whichever one the user has.
+    let architecture = if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" };
+    let node = format!("node@npm:node-linux-{architecture}@22");
+    shell::run(install(folder).args([format!("code-server@{CODE_SERVER_VERSION}"), node]))?;
+    let vscode = folder.join("node_modules/code-server/lib/vscode");
+    shell::run(&mut install(&vscode))?;
+    shell::run(&mut install(&vscode.join("extensions")))
+}
+
+/// The harness alone knows where it looks for a program.
+fn harness_finds(function: &str) -> bool {
+    let script = format!("(await import('./test/harness/programs.mjs')).{function}()");
+    shell::succeeds(
+        program("node")
+            .args(["--input-type=module", "-e", &script])
+            .current_dir(shell::extension()),
+    )
+}
+
+fn apt_install(packages: &[&str]) -> Result<()> {
+    ensure!(find("apt-get").is_some(), "this system has no apt-get");
+    eprintln!("Installing system-wide, with apt-get: {}", packages.join(" "));
+    shell::run(apt_get()?.arg("update"))?;
+    shell::run(apt_get()?.args(["install", "--yes", "--no-install-recommends"]).args(packages))
+}
+
+fn apt_get() -> Result<Command> {
+    let mut command = if shell::read(program("id").arg("-u"))? == "0" {
+        program("env")
+    } else if find("sudo").is_some() {
+        let mut sudo = program("sudo");
+        sudo.arg("env");
+        sudo
+    } else {
+        bail!("apt-get needs root, and there is no sudo");
+    };
+    command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]);
+    Ok(command)
+}
