@@ -58,6 +58,8 @@ refusal_codes! {
     Removed = "removed_from_room",
     NotMember = "not_member",
     NotOwner = "not_owner",
+    /// A room's owner cannot be removed from it.
+    IsOwner = "is_owner",
     NotAdmin = "not_admin",
     NoSuchId = "no_such_id",
 }

@@ -1,0 +1,192 @@
+//! The life of one WebSocket, owned by one task: log-in, traffic, goodbye.
+
+mod ending;
+mod metered;
+mod outbox;
+mod reader;
+mod writer;
+
+use std::{
+    net::SocketAddr,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use futures_util::{SinkExt, StreamExt};
+use talk2copilot_protocol::{
+    CloseCode, FromRelay,
+    limits::{FRAME_BYTES, LOGIN_FRAME_BYTES, LOGIN_TIME, PING_INTERVAL, SILENCE_LIMIT},
+};
+use tokio::{
+    io::{AsyncRead, AsyncWrite, AsyncWriteExt},
+    time::{Instant, sleep, sleep_until, timeout, timeout_at},
+};
+use tokio_tungstenite::{
+    WebSocketStream,
+    tungstenite::{
+        Message,
+        protocol::{Role, WebSocketConfig},
+    },
+};
+
+pub use self::outbox::{Outbox, Pushed};
+use self::{ending::Ending, metered::Metered, writer::FRAGMENT_BYTES};
+use crate::{
+    hub::{Applicant, Output},
+    relay::Relay,
+};
+
+/// How long a closing connection gets to take its last frames.
+const GOODBYE_TIME: Duration = Duration::from_secs(2);
+/// Room for WebSocket's own headers around a log-in.
+const FRAMING_BYTES: usize = 1024;
+
+pub trait Transport: AsyncRead + AsyncWrite + Unpin + Send + 'static {}
+impl<Stream: AsyncRead + AsyncWrite + Unpin + Send + 'static> Transport for Stream {}
+
+type Socket<Stream> = WebSocketStream<Metered<Stream>>;
+
+/// What is known about a connection from its HTTP request.
+#[derive(Clone, Copy)]
+pub struct Arrival {
+    pub address: SocketAddr,
+    pub accepted: Instant,
+    pub has_token: bool,
+}
+
+pub async fn serve(relay: Arc<Relay>, stream: impl Transport, arrival: Arrival) {
+    let config = WebSocketConfig::default()
+        .read_buffer_size(4096)
+        .write_buffer_size(FRAGMENT_BYTES)
+        .max_write_buffer_size(16 * FRAGMENT_BYTES)
+        .max_frame_size(Some(FRAME_BYTES))
+        .max_message_size(Some(FRAME_BYTES));
+    let stream = Metered { stream, allowance: Some(LOGIN_FRAME_BYTES + FRAMING_BYTES) };
+    let mut socket = WebSocketStream::from_raw_socket(stream, Role::Server, Some(config)).await;
+    relay.metrics.connections.inc();
+
+    let closed = |code, reason: &str| Err(Ending::Closed(code, reason.into()));
+    let applicant = tokio::select! {
+        login = timeout_at(arrival.accepted + LOGIN_TIME, log_in(&relay, &mut socket, arrival)) => {
+            login.unwrap_or_else(|_| closed(CloseCode::InvalidLogin, "No log-in came in time."))
+        }
+        () = relay.stopping.cancelled() => closed(CloseCode::Stopping, "The relay is stopping."),
+    };
+    socket.get_mut().allowance = None;
+    let (who, ending) = match applicant {
+        Ok(applicant) => {
+            let who = format!("{} at {}", applicant.card.id, arrival.address);
+            let ending = carry(&relay, &mut socket, applicant, &who).await;
+            (who, ending)
+        }
+        Err(ending) => (arrival.address.to_string(), ending),
+    };
+
+    relay.metrics.count_close(ending.label());
+    match ending.frame() {
+        Some(frame) => tracing::info!("{who} is closed with {}: {}", frame.code, frame.reason),
+        None => tracing::info!("{who} has left"),
+    }
+    // A client that does not take its goodbye in time is simply cut off.
+    let _ = timeout(GOODBYE_TIME, say_goodbye(&mut socket, &ending)).await;
+    relay.metrics.connections.dec();
+}
+
+async fn log_in(
+    relay: &Relay,
+    socket: &mut Socket<impl Transport>,
+    arrival: Arrival,
+) -> Result<Box<Applicant>, Ending> {
+    if !arrival.has_token {
+        let reason = "The relay token is wrong or missing. Ask for a new invite.";
+        return Err(Ending::Closed(CloseCode::WrongToken, reason.into()));
+    }
+    let challenge = relay.gate.challenge();
+    socket.send(Message::text(FromRelay::Challenge(challenge.clone()).to_json())).await?;
+    loop {
+        let message = socket.next().await.ok_or(Ending::Left)??;
+        let frame = match &message {
+            _ if message.len() > LOGIN_FRAME_BYTES => return Err(Ending::TooLarge),
+            Message::Close(_) => return Err(Ending::Left),
+            Message::Ping(_) | Message::Pong(_) => continue,
+            Message::Text(text) => text.as_str(),
+            Message::Binary(_) | Message::Frame(_) => "",
+        };
+        let applicant = relay.gate.check(&challenge, frame);
+        return applicant.map(Box::new).map_err(|(code, reason)| Ending::Closed(code, reason));
+    }
+}
+
+async fn carry(
+    relay: &Arc<Relay>,
+    socket: &mut Socket<impl Transport>,
+    applicant: Box<Applicant>,
+    who: &str,
+) -> Ending {
+    let outbox = Arc::new(Outbox::default());
+    let connection = relay.register(outbox.clone());
+    relay.with_hub(|hub, now| hub.log_in(connection, *applicant, now));
+    let last_heard = LastHeard(Mutex::new(Instant::now()));
+    let (mut sink, mut stream) = socket.split();
+    let reading = async {
+        outbox.admitted.notified().await;
+        relay.metrics.logins.inc();
+        tracing::info!("{who} has logged in");
+        reader::run(relay, connection, &mut stream, &last_heard).await
+    };
+    let writing = async {
+        let ending = writer::run(&outbox, &mut sink).await;
+        if ending == Ending::Left {
+            // What the client sent before it left is still to be read.
+            sleep(GOODBYE_TIME).await;
+        }
+        ending
+    };
+    let overdue = async {
+        outbox.ending.notified().await;
+        sleep(GOODBYE_TIME).await;
+        outbox.decided_ending().unwrap_or(Ending::Stalled)
+    };
+    let ending = tokio::select! {
+        ending = reading => ending,
+        ending = writing => ending,
+        ending = overdue => ending,
+        () = ping_until_silent(&outbox, &last_heard) => Ending::Silent,
+    };
+    relay.unregister(connection);
+    ending
+}
+
+struct LastHeard(Mutex<Instant>);
+
+impl LastHeard {
+    fn set(&self, now: Instant) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = now;
+    }
+
+    fn deadline(&self) -> Instant {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) + SILENCE_LIMIT
+    }
+}
+
+async fn ping_until_silent(outbox: &Outbox, last_heard: &LastHeard) {
+    let mut next_ping = Instant::now() + PING_INTERVAL;
+    while Instant::now() < last_heard.deadline() {
+        if Instant::now() >= next_ping {
+            outbox.push(Output::Ping);
+            next_ping = Instant::now() + PING_INTERVAL;
+        }
+        sleep_until(next_ping.min(last_heard.deadline())).await;
+    }
+}
+
+async fn say_goodbye(socket: &mut Socket<impl Transport>, ending: &Ending) -> Option<()> {
+    match ending.frame() {
+        Some(frame) => socket.send(Message::Close(Some(frame))).await.ok()?,
+        None => socket.flush().await.ok()?,
+    }
+    // Dropping a socket with unread bytes resets it, which can destroy the close frame.
+    let stream = socket.get_mut();
+    stream.shutdown().await.ok()?;
+    tokio::io::copy(stream, &mut tokio::io::sink()).await.ok().map(drop)
+}

@@ -1,0 +1,119 @@
+//! Frames from a device that has logged in: parsed outside the hub's lock, applied in order.
+
+use std::{sync::Arc, time::Duration};
+
+use futures_util::{Stream, StreamExt};
+use serde_json::Value;
+use talk2copilot_protocol::{
+    Envelope, EnvelopeError, MessageId, Refusal, RefusalCode, RoomName, ToRelay,
+};
+use tokio::time::{Instant, sleep};
+use tokio_tungstenite::tungstenite::{Error, Message};
+
+use super::{Ending, LastHeard};
+use crate::{
+    hub::{Connection, Hub, Label, Now},
+    rate::Bucket,
+    relay::Relay,
+};
+
+enum Input {
+    Control(ToRelay),
+    Envelope(Envelope),
+    BadEnvelope(MessageId, Refusal),
+    BadRequest(u64, Refusal),
+    Pong,
+    Ignored,
+}
+
+pub async fn run(
+    relay: &Arc<Relay>,
+    connection: Connection,
+    stream: &mut (impl Stream<Item = Result<Message, Error>> + Unpin),
+    last_heard: &LastHeard,
+) -> Ending {
+    let (frame_rate, request_rate) = (relay.limits.frame_rate(), relay.limits.request_rate());
+    let (mut frames, mut requests) = (Bucket::default(), Bucket::default());
+    while let Some(message) = stream.next().await {
+        let input = match message.map_err(Ending::from).and_then(parse) {
+            Ok(input) => input,
+            Err(ending) => return ending,
+        };
+        let now = Instant::now();
+        last_heard.set(now);
+        let mut pause = frames.take(frame_rate, now.into_std());
+        // These can reach a whole room or list the whole relay, so they cost more.
+        if let Input::Control(ToRelay::Request { .. } | ToRelay::Presence { .. }) = input {
+            pause = pause.max(requests.take(request_rate, now.into_std()));
+        }
+        let congested = relay.with_hub(|hub, now| {
+            apply(hub, connection, input, now);
+            hub.is_congested()
+        });
+        if congested {
+            relay.disk_caught_up().await;
+        }
+        if pause > Duration::ZERO {
+            sleep(pause).await;
+        }
+    }
+    Ending::Left
+}
+
+fn parse(message: Message) -> Result<Input, Ending> {
+    let bad = |id, code, message| Ok(Input::BadEnvelope(id, Refusal::new(code, message)));
+    match message {
+        Message::Binary(frame) => match Envelope::decode(frame) {
+            Ok(envelope) => Ok(Input::Envelope(envelope)),
+            Err(EnvelopeError::Truncated) => Err(Ending::Malformed),
+            Err(EnvelopeError::InvalidPeer(id)) => {
+                bad(id, RefusalCode::Malformed, "The recipient's id is invalid. Check it.")
+            }
+            Err(EnvelopeError::UnknownClass(id)) => bad(
+                id,
+                RefusalCode::Unsupported,
+                "This relay cannot carry that class of message. Ask its operator to update it.",
+            ),
+        },
+        Message::Text(text) => match serde_json::from_str(&text) {
+            Ok(frame) => Ok(Input::Control(frame)),
+            Err(_) => parse_loosely(&text),
+        },
+        Message::Pong(_) => Ok(Input::Pong),
+        Message::Ping(_) | Message::Frame(_) => Ok(Input::Ignored),
+        Message::Close(_) => Err(Ending::Left),
+    }
+}
+
+/// A request that does not parse still gets its answer, so that no caller waits in vain.
+fn parse_loosely(text: &str) -> Result<Input, Ending> {
+    let frame: Value = serde_json::from_str(text).map_err(|_| Ending::Malformed)?;
+    let Some(request) = frame["request"].as_u64() else { return Ok(Input::Ignored) };
+    // The parser's own message is not passed on, since it may quote a password.
+    let names = ["room", "name"].into_iter().filter_map(|field| frame[field].as_str());
+    let message = match names.map(str::parse::<RoomName>).find_map(Result::err) {
+        Some(error) => error.to_string(),
+        None => "The request lacks a field, or names an invalid id. Check it.".into(),
+    };
+    Ok(Input::BadRequest(request, Refusal::new(RefusalCode::Malformed, message)))
+}
+
+fn apply(hub: &mut Hub, connection: Connection, input: Input, now: Now) {
+    hub.heard(connection);
+    match input {
+        Input::Envelope(envelope) => hub.post(connection, envelope, now),
+        Input::Control(ToRelay::Ack { from, id, status }) => {
+            hub.acknowledge(connection, Label { from, id, status });
+        }
+        Input::Control(ToRelay::Presence { visibility, availability }) => {
+            hub.set_presence(connection, visibility, availability, now);
+        }
+        Input::Control(ToRelay::Request { request, operation }) => {
+            hub.request(connection, request, operation, now);
+        }
+        Input::BadEnvelope(id, refusal) => hub.refuse(connection, id, refusal, false),
+        Input::BadRequest(request, refusal) => hub.deny(connection, request, refusal),
+        Input::Pong => hub.ponged(connection),
+        Input::Control(ToRelay::Login(_) | ToRelay::Unknown) | Input::Ignored => {}
+    }
+}

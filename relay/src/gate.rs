@@ -1,0 +1,142 @@
+//! The checks before the hub: tokens, version, signatures and address.
+
+use std::{
+    collections::HashMap,
+    net::{IpAddr, Ipv6Addr},
+    sync::{Mutex, PoisonError},
+    time::Instant,
+};
+
+use serde::Deserialize;
+use subtle::ConstantTimeEq;
+use talk2copilot_protocol::{
+    Challenge, CloseCode, Nonce, OLDEST_PROTOCOL, PROTOCOL, RelayAddress, RelayId, Secret, ToRelay,
+    VERSION, VersionGate, is_newer,
+};
+
+use crate::{
+    hub::Applicant,
+    rate::{Bucket, Rate},
+};
+
+/// Addresses whose failures are remembered. Past this, a new one counts as over its limit.
+const REMEMBERED_ADDRESSES: usize = 65_536;
+const VERSION_BYTES: usize = 40;
+
+pub struct Gate {
+    pub relay: RelayId,
+    pub token: Option<Secret>,
+    pub admin_token: Option<Secret>,
+    pub public_urls: Vec<RelayAddress>,
+    pub versions: VersionGate,
+    pub failures: Failures,
+}
+
+/// The part of a log-in that no later protocol may change.
+#[derive(Deserialize)]
+struct Versions {
+    protocol: u32,
+    version: String,
+}
+
+fn is_secret(presented: &[u8], secret: &Secret) -> bool {
+    presented.ct_eq(secret.expose().as_bytes()).into()
+}
+
+impl Gate {
+    /// Takes the value of the `Authorization` header.
+    pub fn accepts(&self, authorization: &[u8]) -> bool {
+        let Some(token) = &self.token else { return true };
+        authorization.split_at_checked(7).is_some_and(|(scheme, presented)| {
+            scheme.eq_ignore_ascii_case(b"bearer ") && is_secret(presented.trim_ascii(), token)
+        })
+    }
+
+    pub fn challenge(&self) -> Challenge {
+        let nonce = Nonce(rand::random());
+        Challenge { relay: self.relay, nonce, version: VERSION.into(), protocol: PROTOCOL }
+    }
+
+    pub fn check(&self, asked: &Challenge, frame: &str) -> Result<Applicant, (CloseCode, String)> {
+        let invalid = |reason: &str| (CloseCode::InvalidLogin, reason.to_owned());
+        if let Ok(versions) = serde_json::from_str(frame) {
+            self.check_versions(&versions).map_err(|reason| (CloseCode::VersionRefused, reason))?;
+        }
+        let Ok(ToRelay::Login(login)) = serde_json::from_str(frame) else {
+            return Err(invalid("The first frame is not a well-formed log-in."));
+        };
+        let card = login.card.verify().map_err(|error| invalid(&error.to_string()))?;
+        if !asked.is_answered_by(&login, &card.key) {
+            return Err(invalid("The log-in is not signed by the key on its card."));
+        }
+        let is_public = |address| self.public_urls.contains(&address);
+        if !self.public_urls.is_empty() && !login.address.parse().is_ok_and(is_public) {
+            return Err(invalid(
+                "The log-in is signed for another address. Use the address in the relay's invite.",
+            ));
+        }
+        let admin = match (login.admin_token.and_then(Secret::non_empty), &self.admin_token) {
+            (Some(given), Some(token)) if is_secret(given.expose().as_bytes(), token) => true,
+            (Some(_), _) => {
+                tracing::warn!("{} gave a wrong admin token", card.id);
+                false
+            }
+            (None, _) => false,
+        };
+        Ok(Applicant {
+            card,
+            signed: login.card,
+            protocol: login.protocol,
+            version: login.version,
+            admin,
+            visibility: login.visibility,
+            availability: login.availability,
+        })
+    }
+
+    fn check_versions(&self, Versions { protocol, version }: &Versions) -> Result<(), String> {
+        let printable =
+            version.len() <= VERSION_BYTES && version.bytes().all(|byte| byte.is_ascii_graphic());
+        if printable
+            && self.versions.admits(VERSION, version)
+            && (OLDEST_PROTOCOL..=PROTOCOL).contains(protocol)
+        {
+            return Ok(());
+        }
+        let client = if printable { version } else { "unknown" };
+        let older = match is_newer(client, VERSION) || *protocol > PROTOCOL {
+            true => "relay",
+            false => "client",
+        };
+        Err(format!("The relay is version {VERSION} and the client {client}. Update the {older}."))
+    }
+}
+
+/// Wrong tokens, by the address that they came from.
+pub struct Failures {
+    rate: Rate,
+    buckets: Mutex<HashMap<IpAddr, Bucket>>,
+}
+
+impl Failures {
+    pub fn new(per_minute: u32) -> Self {
+        Self { rate: Rate::per_minute(per_minute), buckets: Mutex::default() }
+    }
+
+    /// Counts one, and returns whether the address is still within its limit.
+    pub fn count(&self, address: IpAddr, now: Instant) -> bool {
+        // One IPv6 machine has a whole /64 to choose from.
+        let address = match address.to_canonical() {
+            IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+            ip => ip,
+        };
+        let mut buckets = self.buckets.lock().unwrap_or_else(PoisonError::into_inner);
+        (buckets.len() < REMEMBERED_ADDRESSES || buckets.contains_key(&address))
+            && buckets.entry(address).or_default().try_take(self.rate, now)
+    }
+
+    pub fn forget_old(&self, now: Instant) {
+        let mut buckets = self.buckets.lock().unwrap_or_else(PoisonError::into_inner);
+        buckets.retain(|_, bucket| !bucket.is_idle(now));
+    }
+}

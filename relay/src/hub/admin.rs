@@ -1,0 +1,112 @@
+//! What the admin token allows beyond rooms.
+
+use talk2copilot_protocol::{
+    Ban, CloseCode, Device, Listing, PersonKey, ProfileId, RefusalCode, limits::KICK_PAUSE,
+};
+
+use super::{
+    Change, Hub, Now,
+    admission::{BANNED, KICKED},
+    requests::{Caller, Halt, denied},
+};
+
+fn check_admin(caller: &Caller) -> Result<(), Halt> {
+    let message = "That needs the relay's admin token. Enter it, or ask the administrator.";
+    if caller.admin { Ok(()) } else { Err(denied(RefusalCode::NotAdmin, message)) }
+}
+
+fn no_such_id(id: &ProfileId) -> Halt {
+    denied(RefusalCode::NoSuchId, format!("The relay does not know {id}. List the devices."))
+}
+
+impl Hub {
+    pub(super) fn list_devices(&self, caller: &Caller) -> Result<Listing, Halt> {
+        check_admin(caller)?;
+        let shown = self.sessions.values().filter(|session| session.is_shown());
+        let devices = shown.filter_map(|session| {
+            let rooms = self.directory.profiles.get(&session.id)?.rooms.len() as u32;
+            Some(Device { id: session.id.clone(), version: session.version.clone(), rooms })
+        });
+        let mut devices: Vec<Device> = devices.collect();
+        devices.sort_by(|one, other| one.id.cmp(&other.id));
+        Ok(Listing { devices, ..Listing::default() })
+    }
+
+    pub(super) fn list_bans(&self, caller: &Caller) -> Result<Listing, Halt> {
+        check_admin(caller)?;
+        let bans = self.directory.bans.iter();
+        let bans = bans.map(|(id, key)| Ban { id: id.clone(), person: key.map(|key| key.code()) });
+        Ok(Listing { bans: bans.collect(), ..Listing::default() })
+    }
+
+    pub(super) fn kick(&mut self, caller: &Caller, id: &ProfileId, now: Now) -> Result<(), Halt> {
+        check_admin(caller)?;
+        let profile = self.directory.profiles.get_mut(id).ok_or_else(|| no_such_id(id))?;
+        let connection = profile.connection.ok_or_else(|| {
+            denied(RefusalCode::Offline, format!("{id} is not connected. Ban it to keep it out."))
+        })?;
+        profile.kicked_until = Some(now.instant + KICK_PAUSE);
+        self.close(connection, CloseCode::Kicked, KICKED, now);
+        self.effects.note(format!("{} kicked {id}", caller.id));
+        Ok(())
+    }
+
+    pub(super) fn ban(&mut self, caller: &Caller, id: &ProfileId, now: Now) -> Result<(), Halt> {
+        check_admin(caller)?;
+        self.add_ban(id, self.directory.key_of(id), now);
+        self.effects.note(format!("{} banned {id}", caller.id));
+        Ok(())
+    }
+
+    pub(super) fn add_ban(&mut self, id: &ProfileId, key: Option<PersonKey>, now: Now) {
+        if self.directory.bans.insert((id.clone(), key)) {
+            self.journal.record(Change::Ban { id: id.clone(), key, present: true });
+        }
+        let connections = key.into_iter().flat_map(|key| self.directory.connections_of(key));
+        for connection in connections.collect::<Vec<_>>() {
+            self.close(connection, CloseCode::Banned, BANNED, now);
+        }
+    }
+
+    /// Lifts every ban of the person, under whichever of their ids it was made.
+    pub(super) fn unban(&mut self, caller: &Caller, id: &ProfileId) -> Result<(), Halt> {
+        check_admin(caller)?;
+        let named = self.directory.bans.iter().filter(|(banned, _)| banned == id);
+        let keys: Vec<PersonKey> =
+            named.filter_map(|(_, key)| *key).chain(self.directory.key_of(id)).collect();
+        let lifted = self.directory.bans.extract_if(.., |(banned, key)| {
+            banned == id || key.is_some_and(|key| keys.contains(&key))
+        });
+        let lifted: Vec<_> = lifted.collect();
+        if lifted.is_empty() {
+            let message = format!("{id} is not banned. List the bans.");
+            return Err(denied(RefusalCode::NoSuchId, message));
+        }
+        for (id, key) in lifted {
+            self.journal.record(Change::Ban { id, key, present: false });
+        }
+        self.effects.note(format!("{} unbanned {id}", caller.id));
+        Ok(())
+    }
+
+    pub(super) fn release(
+        &mut self,
+        caller: &Caller,
+        id: &ProfileId,
+        now: Now,
+    ) -> Result<(), Halt> {
+        check_admin(caller)?;
+        let key = self.directory.key_of(id).ok_or_else(|| no_such_id(id))?;
+        for room in self.exit_all(id) {
+            self.end_unused_admission(room, key);
+        }
+        self.announce_rooms(key);
+        if let Some(connection) = self.directory.connection_of(id) {
+            self.close(connection, CloseCode::Replaced, "An administrator released this id.", now);
+        }
+        self.directory.unbind(id);
+        self.journal.record(Change::DropProfile(id.clone()));
+        self.effects.note(format!("{} released {id}", caller.id));
+        Ok(())
+    }
+}

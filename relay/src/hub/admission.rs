@@ -1,0 +1,229 @@
+//! From a proven key to a session, and the end of a session.
+
+use std::{collections::VecDeque, mem, time::Instant};
+
+use talk2copilot_protocol::{
+    Availability, Card, CloseCode, FromRelay, PersonKey, ProfileId, SignedCard, Visibility,
+    Welcome, limits::PROBE_TIME,
+};
+
+use super::{
+    Change, Connection, Hub, Now, Output, delivery::Window, journal::Deferred, session::Session,
+    text,
+};
+
+pub(super) const BANNED: &str = "You are banned from this relay. Ask its administrator.";
+pub(super) const KICKED: &str = "An administrator disconnected this device. Wait a minute.";
+const IN_USE: &str = "This id is connected elsewhere. Close it there, or choose another id.";
+const STOPPING: &str = "The relay is stopping.";
+
+/// A log-in whose signatures, version and address have been checked.
+pub struct Applicant {
+    pub card: Card,
+    pub signed: SignedCard,
+    pub protocol: u32,
+    pub version: String,
+    pub admin: bool,
+    pub visibility: Visibility,
+    pub availability: Availability,
+}
+
+/// Finds out whether the holder of an id is alive.
+pub struct Probe {
+    deadline: Instant,
+    /// A frame other than a pong settles nothing yet: it may be among the last before a close.
+    heard: bool,
+    contenders: Vec<(Connection, Applicant)>,
+}
+
+impl Hub {
+    /// Ends in `Admitted` or `Close`, at once or after a commit or a probe.
+    pub fn log_in(&mut self, connection: Connection, applicant: Applicant, now: Now) {
+        self.applying.insert(connection);
+        self.admit(connection, applicant, now);
+    }
+
+    pub(super) fn admit(&mut self, connection: Connection, applicant: Applicant, now: Now) {
+        if !self.applying.contains(&connection) {
+            return;
+        }
+        let (id, key) = (&applicant.card.id, applicant.card.key);
+        if let Err((code, reason)) = self.check_applicant(id, key, now) {
+            return self.journal.after_commit(Deferred::Close(connection, code, reason));
+        }
+        if !self.directory.profiles.contains_key(id) {
+            let profile = self.directory.bind(id.clone(), key, applicant.signed.clone());
+            profile.name.clone_from(&applicant.card.name);
+            profile.bound_in = self.journal.open_batch();
+            self.journal.record(put_profile(&applicant));
+        }
+        let Some(profile) = self.directory.profiles.get(id) else { return };
+        if !self.journal.is_batch_committed(profile.bound_in) {
+            self.journal.after_commit(Deferred::Admit(connection, Box::new(applicant)));
+        } else if let Some(holder) = profile.connection {
+            let probe = self.probes.entry(holder).or_insert_with(|| {
+                self.effects.output(holder, Output::Ping);
+                Probe { deadline: now.instant + PROBE_TIME, heard: false, contenders: Vec::new() }
+            });
+            probe.contenders.push((connection, applicant));
+        } else {
+            self.welcome(connection, applicant, now);
+        }
+    }
+
+    fn check_applicant(
+        &mut self,
+        id: &ProfileId,
+        key: PersonKey,
+        now: Now,
+    ) -> Result<(), (CloseCode, &'static str)> {
+        if self.stopping {
+            return Err((CloseCode::Stopping, STOPPING));
+        }
+        if self.directory.bans.remove(&(id.clone(), None)) {
+            self.journal.record(Change::Ban { id: id.clone(), key: None, present: false });
+            self.add_ban(id, Some(key), now);
+        }
+        if self.directory.is_banned(key) {
+            return Err((CloseCode::Banned, BANNED));
+        }
+        match self.directory.profiles.get(id) {
+            Some(profile) if profile.key != key => Err((
+                CloseCode::IdBound,
+                "This id belongs to another key. Choose a new id, or ask the administrator to release it.",
+            )),
+            Some(profile) if profile.kicked_until.is_some_and(|end| now.instant < end) => {
+                Err((CloseCode::Kicked, KICKED))
+            }
+            None if self.directory.profiles.len() >= self.limits.max_ids
+                || self.directory.profiles_of(key).count() >= self.limits.person_ids =>
+            {
+                Err((
+                    CloseCode::InvalidLogin,
+                    "The relay's limit on ids is reached. Ask its administrator to release unused ones.",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn welcome(&mut self, connection: Connection, applicant: Applicant, now: Now) {
+        let id = applicant.card.id.clone();
+        let before = self.presence_of(&id);
+        let Some(profile) = self.directory.profiles.get_mut(&id) else { return };
+        profile.connection = Some(connection);
+        let card_changed = profile.card != applicant.signed;
+        if card_changed {
+            self.journal.record(put_profile(&applicant));
+            (profile.card, profile.name) = (applicant.signed, applicant.card.name);
+        }
+        let Applicant { protocol, version, admin, visibility, availability, .. } = applicant;
+        let (key, window) = (profile.key, Window::new(self.journal.next_sequence()));
+        let requests = VecDeque::new();
+        let session = Session { id: id.clone(), key, version, admin, visibility, window, requests };
+        self.applying.remove(&connection);
+        self.sessions.insert(connection, session);
+
+        let mail_lifetime_seconds = self.limits.mail_lifetime().as_secs();
+        let welcome = FromRelay::Welcome(Welcome { protocol, admin, mail_lifetime_seconds });
+        let mut frames = vec![text(&welcome), text(&self.rooms_frame(&id))];
+        frames.extend(self.directory.mates(&id).into_iter().filter_map(|id| self.peer_frame(id)));
+        frames.push(text(&FromRelay::Synced));
+        frames.extend(self.closed_workspaces_with_questions(key).iter().map(text));
+        self.effects.output(connection, Output::Admitted);
+        self.effects.output(connection, Output::Burst(frames));
+
+        self.mark_seen(&id, (visibility == Visibility::Shown).then_some(availability), now);
+        match self.peer_frame(&id).filter(|_| card_changed) {
+            Some(frame) => self.tell_mates(&id, &frame),
+            None => self.announce_presence(&id, &before),
+        }
+        if self.questions_for(&id) > 0 {
+            self.announce_waiting(&id);
+        }
+        self.deliver(connection);
+    }
+
+    /// Any frame has come from this connection.
+    pub fn heard(&mut self, connection: Connection) {
+        if let Some(probe) = self.probes.get_mut(&connection) {
+            probe.heard = true;
+        }
+    }
+
+    /// The connection is alive, so whoever wants its id is turned away.
+    pub fn ponged(&mut self, holder: Connection) {
+        for (contender, _) in self.probes.remove(&holder).into_iter().flat_map(|p| p.contenders) {
+            self.effects.output(contender, Output::Close(CloseCode::IdInUse, IN_USE.into()));
+        }
+    }
+
+    pub(super) fn end_overdue_probes(&mut self, now: Now) {
+        let overdue = self.probes.iter().filter(|(_, probe)| probe.deadline <= now.instant);
+        let overdue: Vec<_> = overdue.map(|(holder, probe)| (*holder, probe.heard)).collect();
+        for (holder, heard) in overdue {
+            if heard {
+                self.ponged(holder);
+            } else {
+                let reason = "This connection went silent, and a newer one took over its id.";
+                self.close(holder, CloseCode::Replaced, reason, now);
+            }
+        }
+    }
+
+    /// Ends the session now, and tells its client once the cause is on disk.
+    pub(super) fn close(
+        &mut self,
+        to: Connection,
+        code: CloseCode,
+        reason: &'static str,
+        now: Now,
+    ) {
+        self.journal.after_commit(Deferred::Close(to, code, reason));
+        self.disconnected(to, now);
+    }
+
+    pub fn disconnected(&mut self, connection: Connection, now: Now) {
+        self.applying.remove(&connection);
+        let Some(id) = self.sessions.get(&connection).map(|session| session.id.clone()) else {
+            return;
+        };
+        let before = self.presence_of(&id);
+        self.sessions.remove(&connection);
+        if let Some(profile) = self.directory.profiles.get_mut(&id) {
+            profile.connection = None;
+        }
+        self.mark_seen(&id, None, now);
+        self.announce_presence(&id, &before);
+        if self.questions_for(&id) > 0 {
+            self.announce_waiting(&id);
+        }
+        let contenders = self.probes.remove(&connection).into_iter().flat_map(|p| p.contenders);
+        for (contender, applicant) in contenders {
+            // Not at once: the operation that closed the holder may not be complete yet.
+            self.journal.after_commit(Deferred::Admit(contender, Box::new(applicant)));
+        }
+    }
+
+    /// Closes every session after one more commit, without a round of goodbyes.
+    pub fn stop(&mut self, now: Now) {
+        self.stopping = true;
+        let contenders = mem::take(&mut self.probes).into_values().flat_map(|p| p.contenders);
+        let mut connections: Vec<Connection> = contenders.map(|(each, _)| each).collect();
+        for (connection, session) in mem::take(&mut self.sessions) {
+            if let Some(profile) = self.directory.profiles.get_mut(&session.id) {
+                profile.connection = None;
+            }
+            self.mark_seen(&session.id, None, now);
+            connections.push(connection);
+        }
+        for connection in connections {
+            self.journal.after_commit(Deferred::Close(connection, CloseCode::Stopping, STOPPING));
+        }
+    }
+}
+
+fn put_profile(Applicant { card, signed, .. }: &Applicant) -> Change {
+    let (id, name) = (card.id.clone(), card.name.clone());
+    Change::PutProfile { id, key: card.key, name, card: signed.clone() }
+}

@@ -1,0 +1,167 @@
+//! What has yet to reach the disk, and what may be said only afterwards.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    mem,
+};
+
+use bytes::Bytes;
+use talk2copilot_protocol::{CloseCode, FromRelay, PersonKey, ProfileId, SignedCard};
+
+use super::{Applicant, Connection, Label, RoomId, RoomRecord};
+
+/// Past this, senders pause until the disk has caught up.
+const UNCOMMITTED_BYTES: usize = 16 << 20;
+/// What one entry counts as besides its body, so that small ones are bounded too.
+const ENTRY_BYTES: usize = 512;
+/// Connections whose windows are refilled in one batch, so that a commit never waits long.
+const LOADS_PER_BATCH: usize = 64;
+
+/// Numbers all mail in the order of its arrival.
+pub type Sequence = i64;
+
+#[derive(Debug)]
+pub enum Change {
+    PutProfile { id: ProfileId, key: PersonKey, name: String, card: SignedCard },
+    Seen { id: ProfileId, at: i64 },
+    DropProfile(ProfileId),
+    PutRoom(RoomId, RoomRecord),
+    DropRoom(RoomId),
+    Member { room: RoomId, id: ProfileId, present: bool },
+    Admission { room: RoomId, key: PersonKey, present: bool },
+    Block { room: RoomId, key: PersonKey, id: ProfileId },
+    Unblock { room: RoomId, key: PersonKey },
+    Ban { id: ProfileId, key: Option<PersonKey>, present: bool },
+    DropMail(Sequence),
+}
+
+pub struct NewMail {
+    pub recipient: ProfileId,
+    pub sender: ProfileId,
+    pub label: Label,
+    pub question: bool,
+    pub arrived: i64,
+    /// As its recipient gets it.
+    pub frame: Bytes,
+}
+
+/// Frames read back from the disk for one connection.
+pub type Loaded = (Connection, Vec<(Sequence, Bytes)>);
+
+#[derive(Default)]
+pub struct Batch {
+    /// Mail of earlier batches that connections wait for.
+    pub loads: Vec<(Connection, Vec<Sequence>)>,
+    pub changes: Vec<Change>,
+    pub mail: BTreeMap<Sequence, NewMail>,
+}
+
+pub enum Deferred {
+    Frame(Connection, FromRelay),
+    Admit(Connection, Box<Applicant>),
+    Close(Connection, CloseCode, &'static str),
+}
+
+/// The part of a batch that stays behind while it is written.
+#[derive(Default)]
+struct Pending {
+    number: u64,
+    deferred: Vec<Deferred>,
+    bytes: usize,
+    /// All mail below this is in this batch or an earlier one.
+    next_sequence: Sequence,
+}
+
+#[derive(Default)]
+pub struct Journal {
+    loads: VecDeque<(Connection, Vec<Sequence>)>,
+    changes: Vec<Change>,
+    mail: BTreeMap<Sequence, NewMail>,
+    open: Pending,
+    writing: Pending,
+    committed_batch: u64,
+    committed_below: Sequence,
+}
+
+impl Journal {
+    pub fn starting_at(next_sequence: Sequence) -> Self {
+        let open = Pending { number: 1, next_sequence, ..Pending::default() };
+        Self { open, committed_below: next_sequence, ..Self::default() }
+    }
+
+    pub fn record(&mut self, change: Change) {
+        self.open.bytes += ENTRY_BYTES;
+        self.changes.push(change);
+    }
+
+    pub fn after_commit(&mut self, deferred: Deferred) {
+        self.open.bytes += ENTRY_BYTES;
+        self.open.deferred.push(deferred);
+    }
+
+    pub fn add_mail(&mut self, mail: NewMail) -> Sequence {
+        let sequence = self.open.next_sequence;
+        self.open.next_sequence += 1;
+        self.open.bytes += ENTRY_BYTES + mail.frame.len();
+        self.mail.insert(sequence, mail);
+        sequence
+    }
+
+    /// Mail that goes before its batch is taken never touches the disk.
+    pub fn drop_mail(&mut self, sequence: Sequence) {
+        match self.mail.remove(&sequence) {
+            Some(mail) => self.open.bytes -= ENTRY_BYTES + mail.frame.len(),
+            None => self.record(Change::DropMail(sequence)),
+        }
+    }
+
+    pub fn frame_in_memory(&self, sequence: Sequence) -> Option<Bytes> {
+        self.mail.get(&sequence).map(|mail| mail.frame.clone())
+    }
+
+    pub fn load(&mut self, connection: Connection, sequences: Vec<Sequence>) {
+        self.loads.push_back((connection, sequences));
+    }
+
+    pub fn next_sequence(&self) -> Sequence {
+        self.open.next_sequence
+    }
+
+    pub fn open_batch(&self) -> u64 {
+        self.open.number
+    }
+
+    pub fn is_batch_committed(&self, number: u64) -> bool {
+        number <= self.committed_batch
+    }
+
+    pub fn is_mail_committed(&self, sequence: Sequence) -> bool {
+        sequence < self.committed_below
+    }
+
+    pub fn has_batch(&self) -> bool {
+        self.open.bytes > 0 || !self.loads.is_empty()
+    }
+
+    pub fn is_congested(&self) -> bool {
+        self.open.bytes + self.writing.bytes > UNCOMMITTED_BYTES
+    }
+
+    pub fn take_batch(&mut self) -> Batch {
+        let (number, next_sequence) = (self.open.number + 1, self.open.next_sequence);
+        let next = Pending { number, next_sequence, ..Pending::default() };
+        self.writing = mem::replace(&mut self.open, next);
+        Batch {
+            loads: self.loads.drain(..self.loads.len().min(LOADS_PER_BATCH)).collect(),
+            changes: mem::take(&mut self.changes),
+            mail: mem::take(&mut self.mail),
+        }
+    }
+
+    pub fn committed(&mut self) -> Vec<Deferred> {
+        let written = mem::take(&mut self.writing);
+        self.committed_batch = written.number;
+        self.committed_below = written.next_sequence;
+        written.deferred
+    }
+}

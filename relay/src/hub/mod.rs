@@ -1,0 +1,217 @@
+//! Every decision of the relay, free of I/O: input and `now` go in, effects come out.
+//!
+//! The hub holds the directory, the sessions and an index of waiting mail. What must reach the
+//! disk collects in its journal, from which the storage thread takes one batch at a time.
+
+mod admin;
+mod admission;
+mod delivery;
+mod directory;
+mod journal;
+mod mail;
+mod mailbox;
+mod membership;
+mod ownership;
+mod presence;
+mod requests;
+mod rooms;
+mod session;
+
+use std::{
+    collections::{HashMap, HashSet},
+    time::{Duration, Instant},
+};
+
+use bytes::Bytes;
+use talk2copilot_protocol::{CloseCode, FromRelay, ProfileId};
+
+pub use self::{
+    admission::Applicant,
+    directory::{Directory, RoomId, RoomRecord},
+    journal::{Batch, Change, Loaded, Sequence},
+    mailbox::{Item, Label},
+    requests::{PasswordJob, Proof},
+};
+use self::{
+    admission::Probe,
+    journal::{Deferred, Journal},
+    mailbox::Mailbox,
+    session::Session,
+};
+use crate::{metrics::Metrics, settings::Limits};
+
+/// Never used twice, so that a late close cannot evict its successor.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Connection(pub u64);
+
+#[derive(Debug, Clone, Copy)]
+pub struct Now {
+    /// For pauses and rates, which a change of the wall clock must not move.
+    pub instant: Instant,
+    /// Milliseconds since 1970, for what outlives the process.
+    pub unix_millis: i64,
+}
+
+impl Now {
+    fn unix_seconds(self) -> i64 {
+        self.unix_millis / 1000
+    }
+}
+
+/// Something for one connection's task to do.
+#[derive(Debug)]
+pub enum Output {
+    /// The log-in is accepted, so further frames may be read.
+    Admitted,
+    Text(Bytes),
+    /// A directory or a listing, which may be larger than the queue's usual bound.
+    Burst(Vec<Bytes>),
+    Mail(Bytes),
+    Chunk(Bytes),
+    Ping,
+    Close(CloseCode, String),
+}
+
+#[derive(Debug)]
+pub enum Effect {
+    Send(Connection, Output),
+    /// Answered by [`Hub::hashed`].
+    Hash(Connection, PasswordJob),
+    /// A line for the operator's log.
+    Note(String),
+}
+
+#[derive(Default)]
+struct Effects(Vec<Effect>);
+
+impl Effects {
+    fn output(&mut self, to: Connection, output: Output) {
+        self.0.push(Effect::Send(to, output));
+    }
+
+    fn frame(&mut self, to: Connection, frame: &FromRelay) {
+        self.output(to, Output::Text(text(frame)));
+    }
+
+    fn note(&mut self, line: String) {
+        self.0.push(Effect::Note(line));
+    }
+}
+
+fn text(frame: &FromRelay) -> Bytes {
+    frame.to_json().into()
+}
+
+/// What the database held at the start.
+#[derive(Default)]
+pub struct Saved {
+    pub directory: Directory,
+    pub mail: Vec<(Sequence, ProfileId, Item)>,
+}
+
+pub struct Totals {
+    pub peers: usize,
+    pub rooms: usize,
+    pub bans: usize,
+    pub queued: usize,
+    pub queued_bytes: usize,
+}
+
+pub struct Hub {
+    limits: Limits,
+    metrics: Metrics,
+    directory: Directory,
+    sessions: HashMap<Connection, Session>,
+    /// Connections that have asked to log in and are still there.
+    applying: HashSet<Connection>,
+    /// By the connection that holds an id which others want.
+    probes: HashMap<Connection, Probe>,
+    /// Only those with something in them.
+    mailboxes: HashMap<ProfileId, Mailbox>,
+    journal: Journal,
+    effects: Effects,
+    passwords_in_work: usize,
+    next_sweep: Option<Instant>,
+    stopping: bool,
+}
+
+impl Hub {
+    pub fn new(saved: Saved, limits: Limits, metrics: Metrics) -> Self {
+        let next = saved.mail.iter().map(|(sequence, ..)| sequence + 1).max().unwrap_or(1);
+        let mut mailboxes: HashMap<ProfileId, Mailbox> = HashMap::new();
+        for (sequence, recipient, item) in saved.mail {
+            mailboxes.entry(recipient).or_default().insert(sequence, item);
+        }
+        Self {
+            limits,
+            metrics,
+            directory: saved.directory,
+            sessions: HashMap::new(),
+            applying: HashSet::new(),
+            probes: HashMap::new(),
+            mailboxes,
+            journal: Journal::starting_at(next),
+            effects: Effects::default(),
+            passwords_in_work: 0,
+            next_sweep: None,
+            stopping: false,
+        }
+    }
+
+    pub fn effects(&mut self) -> impl Iterator<Item = Effect> {
+        self.effects.0.drain(..)
+    }
+
+    /// To be called several times a second.
+    pub fn tick(&mut self, now: Now) {
+        self.end_overdue_probes(now);
+        if self.next_sweep.is_none_or(|due| due <= now.instant) {
+            let pause = (self.limits.mail_lifetime() / 100).min(Duration::from_secs(60));
+            self.next_sweep = Some(now.instant + pause);
+            self.expire_mail(now);
+        }
+    }
+
+    pub fn has_batch(&self) -> bool {
+        self.journal.has_batch()
+    }
+
+    /// Whether so much waits for the disk that senders should pause.
+    pub fn is_congested(&self) -> bool {
+        self.journal.is_congested()
+    }
+
+    /// The next work for the disk. Its loads go to [`Hub::loaded`], then it goes to
+    /// [`Hub::committed`], before another is taken.
+    pub fn take_batch(&mut self) -> Batch {
+        self.journal.take_batch()
+    }
+
+    pub fn committed(&mut self, batch: &Batch, now: Now) {
+        let deferred = self.journal.committed();
+        self.send_receipts(batch);
+        // Closes come last, so that an admin who closes their own connection still gets `Done`.
+        let mut closes = Vec::new();
+        for each in deferred {
+            match each {
+                Deferred::Frame(connection, frame) => self.effects.frame(connection, &frame),
+                Deferred::Admit(connection, applicant) => self.admit(connection, *applicant, now),
+                Deferred::Close(connection, code, reason) => {
+                    closes.push(Effect::Send(connection, Output::Close(code, reason.into())));
+                }
+            }
+        }
+        self.effects.0.extend(closes);
+    }
+
+    pub fn totals(&self) -> Totals {
+        let waiting = || self.mailboxes.values().map(|mailbox| mailbox.usage().mail);
+        Totals {
+            peers: self.online().count(),
+            rooms: self.directory.rooms.len(),
+            bans: self.directory.bans.len(),
+            queued: waiting().map(|mail| mail.count).sum(),
+            queued_bytes: waiting().map(|mail| mail.bytes).sum(),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! What a room's owner may do, and an admin for any room.
+
+use talk2copilot_protocol::{PersonKey, ProfileId, RefusalCode, RoomName, Secret};
+
+use super::{
+    Change, Hub, RoomId, RoomRecord,
+    directory::Room,
+    requests::{Caller, Halt, denied},
+};
+
+impl Hub {
+    fn room_in_charge(&self, caller: &Caller, name: &RoomName) -> Result<(RoomId, &Room), Halt> {
+        let (id, room) = self.room(name)?;
+        if !caller.admin && room.record.owner != caller.key {
+            let message = format!("Only the owner of '{name}' can do that. Ask them.");
+            return Err(denied(RefusalCode::NotOwner, message));
+        }
+        Ok((id, room))
+    }
+
+    /// An id that does not exist gets the same answer as an outsider's.
+    fn admitted_person(&self, room: &Room, id: &ProfileId) -> Result<PersonKey, Halt> {
+        self.directory.key_of(id).filter(|key| room.admitted.contains(key)).ok_or_else(|| {
+            let message = format!("{id} is not in '{}'. List its members.", room.record.name);
+            denied(RefusalCode::NotMember, message)
+        })
+    }
+
+    fn admitted_to(&self, room: RoomId) -> Vec<PersonKey> {
+        let room = self.directory.rooms.get(&room);
+        room.into_iter().flat_map(|room| &room.admitted).copied().collect()
+    }
+
+    fn update_room(&mut self, room: RoomId, record: RoomRecord) {
+        self.put_room(room, record);
+        for key in self.admitted_to(room) {
+            self.announce_rooms(key);
+        }
+    }
+
+    fn note(&mut self, caller: &Caller, deed: &str, room: &RoomName) {
+        self.effects.note(format!("{} {deed} the room {:?}", caller.id, room.as_str()));
+    }
+
+    pub(super) fn rename_room(
+        &mut self,
+        caller: &Caller,
+        old: &RoomName,
+        new: &RoomName,
+    ) -> Result<(), Halt> {
+        let (id, room) = self.room_in_charge(caller, old)?;
+        if self.directory.find_room(new).is_some_and(|(other, _)| other != id) {
+            let message = format!("The room '{new}' exists. Choose another name.");
+            return Err(denied(RefusalCode::RoomExists, message));
+        }
+        self.update_room(id, RoomRecord { name: new.clone(), ..room.record.clone() });
+        self.note(caller, &format!("gave the name {:?} to", new.as_str()), old);
+        Ok(())
+    }
+
+    pub(super) fn set_password(
+        &mut self,
+        caller: &Caller,
+        name: &RoomName,
+        password: Option<&Secret>,
+    ) -> Result<(), Halt> {
+        let (id, room) = self.room_in_charge(caller, name)?;
+        let password = caller.hash_of(password)?;
+        self.update_room(id, RoomRecord { password, ..room.record.clone() });
+        self.note(caller, "changed the password of", name);
+        Ok(())
+    }
+
+    pub(super) fn remove_member(
+        &mut self,
+        caller: &Caller,
+        name: &RoomName,
+        member: &ProfileId,
+    ) -> Result<(), Halt> {
+        let (id, room) = self.room_in_charge(caller, name)?;
+        let key = self.admitted_person(room, member)?;
+        if key == room.record.owner {
+            let message = format!("{member} owns '{name}'. Hand the room over first.");
+            return Err(denied(RefusalCode::IsOwner, message));
+        }
+        self.expel(id, key);
+        if let Some(room) = self.directory.rooms.get_mut(&id) {
+            room.removed.insert(key, member.clone());
+        }
+        self.journal.record(Change::Block { room: id, key, id: member.clone() });
+        self.note(caller, &format!("removed {member} from"), name);
+        Ok(())
+    }
+
+    pub(super) fn readmit_member(
+        &mut self,
+        caller: &Caller,
+        name: &RoomName,
+        member: &ProfileId,
+    ) -> Result<(), Halt> {
+        let (id, room) = self.room_in_charge(caller, name)?;
+        let behind = self.directory.key_of(member);
+        let meant = room.removed.iter().filter(|(key, id)| *id == member || Some(**key) == behind);
+        let keys: Vec<PersonKey> = meant.map(|(key, _)| *key).collect();
+        if keys.is_empty() {
+            let message = format!("{member} was not removed from '{name}'. List its members.");
+            return Err(denied(RefusalCode::NoSuchId, message));
+        }
+        for key in keys {
+            if let Some(room) = self.directory.rooms.get_mut(&id) {
+                room.removed.remove(&key);
+            }
+            self.journal.record(Change::Unblock { room: id, key });
+        }
+        self.note(caller, &format!("readmitted {member} to"), name);
+        Ok(())
+    }
+
+    pub(super) fn hand_over_room(
+        &mut self,
+        caller: &Caller,
+        name: &RoomName,
+        heir: &ProfileId,
+    ) -> Result<(), Halt> {
+        let (id, room) = self.room_in_charge(caller, name)?;
+        let (former, owner) = (room.record.owner, self.admitted_person(room, heir)?);
+        if owner == former {
+            return Ok(());
+        }
+        self.check_may_own_another(owner)?;
+        self.put_room(id, RoomRecord { owner, ..room.record.clone() });
+        self.end_unused_admission(id, former);
+        self.announce_rooms(former);
+        self.announce_rooms(owner);
+        self.note(caller, &format!("made {heir} the owner of"), name);
+        Ok(())
+    }
+
+    pub(super) fn dissolve_room(&mut self, caller: &Caller, name: &RoomName) -> Result<(), Halt> {
+        let (id, _) = self.room_in_charge(caller, name)?;
+        for key in self.admitted_to(id) {
+            self.expel(id, key);
+        }
+        self.directory.drop_room(id);
+        self.journal.record(Change::DropRoom(id));
+        self.note(caller, "dissolved", name);
+        Ok(())
+    }
+}

@@ -1,0 +1,168 @@
+//! What anyone may do with rooms.
+
+use talk2copilot_protocol::{
+    Ban, Listing, Member, PersonKey, ProfileId, RefusalCode, RoomName, RoomSummary, Secret,
+};
+
+use super::{
+    Hub, PasswordJob, Proof, RoomId, RoomRecord,
+    directory::Room,
+    requests::{Caller, Halt, denied},
+};
+
+/// Rooms that one person may be admitted to, so that their list fits in one frame.
+const ADMISSIONS: usize = 2000;
+
+fn not_member(name: &RoomName) -> Halt {
+    denied(RefusalCode::NotMember, format!("You are not in the room '{name}'. Join it first."))
+}
+
+impl Hub {
+    pub(super) fn room(&self, name: &RoomName) -> Result<(RoomId, &Room), Halt> {
+        self.directory.find_room(name).ok_or_else(|| {
+            let message = format!("There is no room '{name}'. List the rooms, or create it.");
+            denied(RefusalCode::NoSuchRoom, message)
+        })
+    }
+
+    pub(super) fn list_rooms(&self, caller: &Caller) -> Listing {
+        let rooms = self.directory.rooms.values().map(|room| {
+            let owners = self.directory.profiles_of(room.record.owner).map(|(id, _)| id);
+            RoomSummary {
+                name: room.record.name.clone(),
+                members: room.members.len() as u32,
+                owner: owners.min_by_key(|id| !room.members.contains(id)).cloned(),
+                locked: room.record.password.is_some(),
+                joined: room.members.contains(&caller.id),
+            }
+        });
+        Listing { rooms: rooms.collect(), ..Listing::default() }
+    }
+
+    pub(super) fn list_members(&self, caller: &Caller, name: &RoomName) -> Result<Listing, Halt> {
+        let (_, room) = self.room(name)?;
+        let in_charge = caller.admin || room.record.owner == caller.key;
+        if !in_charge && !room.members.contains(&caller.id) {
+            return Err(not_member(name));
+        }
+        let members = room.members.iter().filter_map(|id| {
+            let profile = self.directory.profiles.get(id)?;
+            Some(Member {
+                id: id.clone(),
+                name: profile.name.clone(),
+                person: profile.key.code(),
+                online: self.is_online(id),
+                owner: profile.key == room.record.owner,
+            })
+        });
+        let removed = room.removed.iter().filter(|_| in_charge);
+        let removed = removed.map(|(key, id)| Ban { id: id.clone(), person: Some(key.code()) });
+        Ok(Listing { members: members.collect(), removed: removed.collect(), ..Listing::default() })
+    }
+
+    pub(super) fn create_room(
+        &mut self,
+        caller: &Caller,
+        name: &RoomName,
+        password: Option<&Secret>,
+    ) -> Result<(), Halt> {
+        if self.directory.find_room(name).is_some() {
+            let message = format!("The room '{name}' exists. Join it, or choose another name.");
+            return Err(denied(RefusalCode::RoomExists, message));
+        }
+        if self.directory.rooms.len() >= self.limits.max_rooms {
+            let message = "This relay has as many rooms as it allows. Ask its administrator.";
+            return Err(denied(RefusalCode::TooManyRooms, message));
+        }
+        self.check_may_own_another(caller.key)?;
+        self.check_may_enter_another(caller, false)?;
+        let (password, room) = (caller.hash_of(password)?, self.directory.unused_room_id());
+        self.put_room(room, RoomRecord { name: name.clone(), owner: caller.key, password });
+        self.enter(room, &caller.id, caller.key);
+        self.effects.note(format!("{} created the room {:?}", caller.id, name.as_str()));
+        Ok(())
+    }
+
+    pub(super) fn join_room(
+        &mut self,
+        caller: &Caller,
+        name: &RoomName,
+        guess: Option<&Secret>,
+    ) -> Result<(), Halt> {
+        let (id, room) = self.room(name)?;
+        if room.members.contains(&caller.id) {
+            return Ok(());
+        }
+        if room.removed.contains_key(&caller.key) {
+            let message = format!("You were removed from '{name}'. Ask its owner to readmit you.");
+            return Err(denied(RefusalCode::Removed, message));
+        }
+        if room.members.len() >= self.limits.room_members {
+            let message = format!("The room '{name}' is full. Join or create another.");
+            return Err(denied(RefusalCode::RoomFull, message));
+        }
+        let admitted = room.admitted.contains(&caller.key);
+        self.check_may_enter_another(caller, admitted)?;
+        if let Some(hash) = room.record.password.as_ref().filter(|_| !admitted) {
+            let wrong = |cause: &str| {
+                let message = format!("{cause} '{name}'. Ask a member for the password.");
+                Err(denied(RefusalCode::WrongPassword, message))
+            };
+            match (guess.cloned().and_then(Secret::non_empty), &caller.proof) {
+                (_, Some(Proof::Matches(matched))) if matched == hash => {}
+                (_, Some(Proof::Wrong)) => return wrong("That is not the password of"),
+                (None, _) => return wrong("A password locks the room"),
+                (Some(guess), _) => {
+                    return Err(Halt::Needs(PasswordJob::Verify { guess, hash: hash.clone() }));
+                }
+            }
+        }
+        self.enter(id, &caller.id, caller.key);
+        Ok(())
+    }
+
+    pub(super) fn leave_room(&mut self, caller: &Caller, name: &RoomName) -> Result<(), Halt> {
+        // An admission that a retired profile left behind can be given up from any other.
+        let (id, room) = self.room(name)?;
+        if !room.admitted.contains(&caller.key) {
+            return Err(not_member(name));
+        }
+        self.exit(id, &caller.id);
+        self.end_unused_admission(id, caller.key);
+        self.announce_rooms(caller.key);
+        Ok(())
+    }
+
+    pub(super) fn retire(&mut self, caller: &Caller, id: &ProfileId) -> Result<(), Halt> {
+        if self.directory.key_of(id) != Some(caller.key) {
+            let message = format!("{id} is not one of your profiles. Check the id.");
+            return Err(denied(RefusalCode::NoSuchId, message));
+        }
+        self.exit_all(id);
+        self.announce_rooms(caller.key);
+        Ok(())
+    }
+
+    pub(super) fn check_may_own_another(&self, key: PersonKey) -> Result<(), Halt> {
+        let owned = self.directory.admissions_of(key).filter(|(_, room)| room.record.owner == key);
+        let limit = self.limits.person_rooms;
+        if owned.count() >= limit {
+            let message = format!("One person owns at most {limit} rooms. Dissolve one first.");
+            return Err(denied(RefusalCode::TooManyRooms, message));
+        }
+        Ok(())
+    }
+
+    fn check_may_enter_another(&self, caller: &Caller, admitted: bool) -> Result<(), Halt> {
+        let joined = self.directory.profiles.get(&caller.id).map_or(0, |each| each.rooms.len());
+        let limit = self.limits.device_rooms;
+        let cause = if joined >= limit {
+            format!("A workspace is in at most {limit} rooms.")
+        } else if !admitted && self.directory.admissions_of(caller.key).count() >= ADMISSIONS {
+            format!("A person is in at most {ADMISSIONS} rooms.")
+        } else {
+            return Ok(());
+        };
+        Err(denied(RefusalCode::TooManyRooms, format!("{cause} Leave one first.")))
+    }
+}

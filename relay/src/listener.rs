@@ -1,0 +1,144 @@
+//! Sockets: listening, TLS and HTTP up to the first request.
+
+use std::{convert::Infallible, io, net::SocketAddr, path::Path, sync::Arc, time::Duration};
+
+use anyhow::{Context, bail, ensure};
+use hyper::{server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use rustls::{
+    ServerConfig,
+    pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+};
+use talk2copilot_protocol::limits::{LOGIN_FRAME_BYTES, LOGIN_TIME};
+use tokio::{
+    net::{TcpListener, TcpSocket, TcpStream},
+    sync::Semaphore,
+    time::{Instant, sleep, timeout},
+};
+use tokio_rustls::TlsAcceptor;
+
+use crate::{
+    connection::Transport,
+    relay::Relay,
+    routes::{self, Visitor},
+    settings::Settings,
+};
+
+/// After a restart every device knocks at once.
+const BACKLOG: u32 = 4096;
+/// Bounds the download of the extension package.
+const RESPONSE_TIME: Duration = Duration::from_secs(600);
+
+pub struct Listener {
+    sockets: TcpListener,
+    tls: Option<TlsAcceptor>,
+}
+
+impl Listener {
+    pub async fn bind(settings: &Settings) -> anyhow::Result<Self> {
+        let tls = match (&settings.tls_cert, &settings.tls_key) {
+            (Some(certificate), Some(key)) => Some(acceptor(certificate, key)?),
+            (None, None) => None,
+            _ => bail!("Set both TALK2COPILOT_TLS_CERT and TALK2COPILOT_TLS_KEY, or neither."),
+        };
+        let (host, port) = (settings.host.as_str(), settings.port());
+        let sockets = listen(host, port).await.with_context(|| {
+            format!("Cannot listen on {host}, port {port}. Choose another HOST or PORT")
+        })?;
+        Ok(Self { sockets, tls })
+    }
+
+    pub fn address(&self) -> io::Result<SocketAddr> {
+        self.sockets.local_addr()
+    }
+
+    /// Past the limit on connections, newcomers are closed at once.
+    pub async fn run(self, relay: &Arc<Relay>) -> Infallible {
+        let places = relay.limits.max_connections.min(Semaphore::MAX_PERMITS);
+        let places = Arc::new(Semaphore::new(places));
+        loop {
+            let (stream, address) = match self.sockets.accept().await {
+                Ok(accepted) => accepted,
+                Err(error) => {
+                    tracing::warn!("Cannot accept a connection: {error}");
+                    sleep(Duration::from_millis(100)).await;
+                    continue;
+                }
+            };
+            let Ok(place) = places.clone().try_acquire_owned() else {
+                relay.metrics.count_close("too_many_connections");
+                continue;
+            };
+            let visitor = Visitor { address, accepted: Instant::now(), place: Arc::new(place) };
+            let greeting = greet(relay.clone(), stream, self.tls.clone(), visitor);
+            tokio::spawn(async move {
+                if let Err(error) = greeting.await {
+                    tracing::debug!("A request from {address} failed: {error}");
+                }
+            });
+        }
+    }
+}
+
+async fn listen(host: &str, port: u16) -> io::Result<TcpListener> {
+    // For a name with both kinds of address, IPv4 is the one that every client can reach.
+    let address = tokio::net::lookup_host((host, port)).await?.min_by_key(SocketAddr::is_ipv6);
+    let address = address.ok_or(io::ErrorKind::AddrNotAvailable)?;
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this option would let another program take the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+async fn greet(
+    relay: Arc<Relay>,
+    stream: TcpStream,
+    tls: Option<TlsAcceptor>,
+    visitor: Visitor,
+) -> anyhow::Result<()> {
+    stream.set_nodelay(true)?;
+    match tls {
+        Some(tls) => serve(relay, timeout(LOGIN_TIME, tls.accept(stream)).await??, visitor).await,
+        None => serve(relay, stream, visitor).await,
+    }
+}
+
+async fn serve(relay: Arc<Relay>, stream: impl Transport, visitor: Visitor) -> anyhow::Result<()> {
+    let time_left = LOGIN_TIME.saturating_sub(visitor.accepted.elapsed());
+    let service = service_fn(|request| {
+        let response = routes::answer(relay.clone(), visitor.clone(), request);
+        async { Ok::<_, Infallible>(response.await) }
+    });
+    let exchange = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(time_left)
+        .max_buf_size(LOGIN_FRAME_BYTES)
+        .serve_connection(TokioIo::new(stream), service)
+        .with_upgrades();
+    Ok(timeout(RESPONSE_TIME, exchange).await??)
+}
+
+fn acceptor(certificate: &Path, key: &Path) -> anyhow::Result<TlsAcceptor> {
+    let chain = read_pem(certificate, |pem| {
+        let chain: Vec<_> = CertificateDer::pem_slice_iter(pem).collect::<Result<_, _>>()?;
+        ensure!(!chain.is_empty(), "it holds no certificate");
+        Ok(chain)
+    })
+    .context("TALK2COPILOT_TLS_CERT must name a PEM file with the certificate chain")?;
+    let key = read_pem(key, |pem| Ok(PrivateKeyDer::from_pem_slice(pem)?))
+        .context("TALK2COPILOT_TLS_KEY must name a PEM file with an unencrypted private key")?;
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is easy to build")]
+    let provider = rustls::crypto::ring::default_provider();
+    let config = ServerConfig::builder_with_provider(provider.into())
+        .with_safe_default_protocol_versions()?
+        .with_no_client_auth()
+        .with_single_cert(chain, key)
+        .context("TALK2COPILOT_TLS_KEY must be the key of the first certificate in the chain")?;
+    Ok(Arc::new(config).into())
+}
+
+fn read_pem<T>(path: &Path, parse: impl Fn(&[u8]) -> anyhow::Result<T>) -> anyhow::Result<T> {
+    let read = || parse(encoding_rs::UTF_8.decode(&std::fs::read(path)?).0.as_bytes());
+    read().with_context(|| path.display().to_string())
+}

@@ -1,0 +1,185 @@
+//! The hub behind its lock, joined to connections, the disk and the clock.
+
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{Arc, Condvar, LockResult, Mutex},
+    time::{Instant, SystemTime, UNIX_EPOCH},
+};
+
+use tokio::sync::Notify;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::{
+    connection::{Outbox, Pushed},
+    gate::Gate,
+    hub::{Batch, Connection, Effect, Hub, Now, PasswordJob, Saved},
+    metrics::Metrics,
+    passwords::Passwords,
+    settings::Limits,
+    store::Store,
+};
+
+pub struct Relay {
+    pub gate: Gate,
+    pub limits: Limits,
+    pub metrics: Metrics,
+    pub state_folder: PathBuf,
+    pub started: Instant,
+    pub stopping: CancellationToken,
+    pub websockets: TaskTracker,
+    guarded: Mutex<Guarded>,
+    /// Wakes the storage thread.
+    batch_ready: Condvar,
+    committed: Notify,
+    passwords: Passwords,
+    runtime: tokio::runtime::Handle,
+}
+
+struct Guarded {
+    hub: Hub,
+    outboxes: HashMap<Connection, Arc<Outbox>>,
+    connections_so_far: u64,
+    /// Spares a system call for each frame while the storage thread is busy anyway.
+    storage_asleep: bool,
+    storage_should_end: bool,
+}
+
+fn now() -> Now {
+    let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    let instant = tokio::time::Instant::now().into_std();
+    Now { instant, unix_millis: since_1970.as_millis() as i64 }
+}
+
+/// After a panic under the lock the hub cannot be trusted, whereas the database can.
+fn intact<Guard>(locked: LockResult<Guard>) -> Guard {
+    locked.unwrap_or_else(|_| {
+        tracing::error!("The relay hit a bug and stops. Start it again; nothing stored is lost.");
+        std::process::exit(1)
+    })
+}
+
+impl Relay {
+    pub fn new(gate: Gate, limits: Limits, saved: Saved, state_folder: PathBuf) -> Arc<Self> {
+        let metrics = Metrics::default();
+        let guarded = Guarded {
+            hub: Hub::new(saved, limits.clone(), metrics.clone()),
+            outboxes: HashMap::new(),
+            connections_so_far: 0,
+            storage_asleep: false,
+            storage_should_end: false,
+        };
+        Arc::new(Self {
+            gate,
+            limits,
+            metrics,
+            state_folder,
+            started: Instant::now(),
+            stopping: CancellationToken::new(),
+            websockets: TaskTracker::new(),
+            guarded: Mutex::new(guarded),
+            batch_ready: Condvar::new(),
+            committed: Notify::new(),
+            passwords: Passwords::new(),
+            runtime: tokio::runtime::Handle::current(),
+        })
+    }
+
+    /// Gives the hub one input and carries out its effects. Frames are queued under the lock,
+    /// so every connection sees them in the order in which they were decided.
+    pub fn with_hub<T>(self: &Arc<Self>, input: impl FnOnce(&mut Hub, Now) -> T) -> T {
+        let now = now();
+        let mut guarded = intact(self.guarded.lock());
+        let Guarded { hub, outboxes, storage_asleep, .. } = &mut *guarded;
+        let result = input(hub, now);
+        let mut notes = Vec::new();
+        for effect in hub.effects() {
+            match effect {
+                Effect::Send(connection, output) => {
+                    let pushed = outboxes.get(&connection).map(|outbox| outbox.push(output));
+                    if pushed == Some(Pushed::ChunkDropped) {
+                        self.metrics.count_drop("chunk");
+                    }
+                }
+                Effect::Hash(connection, job) => self.hash(connection, job),
+                Effect::Note(line) => notes.push(line),
+            }
+        }
+        let wake_storage = hub.has_batch() && std::mem::take(storage_asleep);
+        drop(guarded);
+        if wake_storage {
+            self.batch_ready.notify_one();
+        }
+        for line in notes {
+            tracing::info!("{line}");
+        }
+        result
+    }
+
+    fn hash(self: &Arc<Self>, connection: Connection, job: PasswordJob) {
+        let relay = self.clone();
+        self.runtime.spawn(async move {
+            let proof = relay.passwords.work(job).await;
+            relay.with_hub(|hub, now| hub.hashed(connection, proof, now));
+        });
+    }
+
+    pub fn register(&self, outbox: Arc<Outbox>) -> Connection {
+        let mut guarded = intact(self.guarded.lock());
+        guarded.connections_so_far += 1;
+        let connection = Connection(guarded.connections_so_far);
+        guarded.outboxes.insert(connection, outbox);
+        connection
+    }
+
+    pub fn unregister(self: &Arc<Self>, connection: Connection) {
+        intact(self.guarded.lock()).outboxes.remove(&connection);
+        self.with_hub(|hub, now| hub.disconnected(connection, now));
+    }
+
+    pub async fn disk_caught_up(&self) {
+        loop {
+            let next_commit = self.committed.notified();
+            if !intact(self.guarded.lock()).hub.is_congested() {
+                return;
+            }
+            next_commit.await;
+        }
+    }
+
+    /// The storage thread. Whatever arrives during one commit makes up the next.
+    pub fn run_storage(self: &Arc<Self>, mut store: Store) -> rusqlite::Result<()> {
+        while let Some(batch) = self.next_batch() {
+            if !batch.loads.is_empty() {
+                let loaded = store.load(&batch)?;
+                self.with_hub(|hub, _| loaded.into_iter().for_each(|each| hub.loaded(each)));
+            }
+            if !batch.changes.is_empty() || !batch.mail.is_empty() {
+                let start = Instant::now();
+                store.commit(&batch)?;
+                self.metrics.commit_seconds.observe(start.elapsed().as_secs_f64());
+            }
+            self.with_hub(|hub, now| hub.committed(&batch, now));
+            self.committed.notify_waiters();
+        }
+        Ok(())
+    }
+
+    fn next_batch(&self) -> Option<Batch> {
+        let mut guarded = intact(self.guarded.lock());
+        while !guarded.hub.has_batch() {
+            if guarded.storage_should_end {
+                return None;
+            }
+            guarded.storage_asleep = true;
+            guarded = intact(self.batch_ready.wait(guarded));
+        }
+        Some(guarded.hub.take_batch())
+    }
+
+    /// The storage thread returns once it has committed what is left.
+    pub fn end_storage(&self) {
+        intact(self.guarded.lock()).storage_should_end = true;
+        self.batch_ready.notify_one();
+    }
+}

@@ -1,0 +1,231 @@
+//! Every variable and flag.
+
+use std::{env, fmt::Display, path::PathBuf, str::FromStr, time::Duration};
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use talk2copilot_protocol::{
+    AddressError, DEFAULT_PORT, RelayAddress, RoomName, Secret, VersionGate, fold, limits,
+};
+use tracing::Level;
+
+use crate::rate::Rate;
+
+const TOKENS_HELP: &str = "\
+Tokens come from the environment only:
+  TALK2COPILOT_TOKEN        What clients must present. Generated and kept if unset; open if empty
+  TALK2COPILOT_ADMIN_TOKEN  Turns administration on
+
+Examples:
+  talk2copilot-relay 8787
+  talk2copilot-relay invite --room backend";
+
+#[derive(Parser)]
+#[command(version, about, after_help = TOKENS_HELP)]
+pub struct Settings {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    /// The same as --port
+    #[arg(value_name = "PORT", value_parser = port)]
+    port_argument: Option<u16>,
+    /// The port to listen on; 0 takes a free one
+    #[arg(long, global = true, env = "PORT", default_value_t = DEFAULT_PORT, value_parser = port)]
+    port: u16,
+    /// The address or host name to listen on
+    #[arg(long, global = true, env = "HOST", default_value = "0.0.0.0", value_parser = host)]
+    pub host: String,
+    /// The addresses that clients use, separated by commas. The first goes into invites
+    #[arg(long, global = true, env = "TALK2COPILOT_PUBLIC_URLS", value_name = "URLS")]
+    public_urls: Option<Addresses>,
+    /// The folder of the database [default: the user's data folder]
+    #[arg(long, global = true, env = "STATE_DIRECTORY", value_name = "FOLDER", value_parser = path)]
+    pub state_directory: Option<PathBuf>,
+    /// error, warn, info or debug
+    #[arg(long, global = true, env = "LOG_LEVEL", default_value = "info", value_parser = level)]
+    pub log_level: Level,
+    /// compatible admits the same major version, exact only the relay's own
+    #[arg(long, env = "TALK2COPILOT_VERSION_GATE", default_value = "compatible", value_parser = gate)]
+    pub version_gate: VersionGate,
+    /// The certificate chain for serving wss://, as a PEM file
+    #[arg(long, global = true, env = "TALK2COPILOT_TLS_CERT", value_name = "FILE", value_parser = path)]
+    pub tls_cert: Option<PathBuf>,
+    /// Its private key, as a PEM file
+    #[arg(long, global = true, env = "TALK2COPILOT_TLS_KEY", value_name = "FILE", value_parser = path)]
+    pub tls_key: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Prints an invite: one line with the relay's address and token
+    Invite {
+        /// A room to join. The first to use the invite creates the room and owns it
+        #[arg(long, value_name = "NAME")]
+        room: Option<RoomName>,
+    },
+}
+
+macro_rules! limits {
+    ($($(#[$doc:meta])* $name:ident: $type:ty = $default:expr, $variable:literal;)*) => {
+        #[derive(Debug, Clone, Args)]
+        #[command(next_help_heading = "Limits")]
+        pub struct Limits {$(
+            $(#[$doc])*
+            #[arg(long, env = $variable, value_name = "N", default_value_t = $default)]
+            #[arg(value_parser = positive::<$type>)]
+            pub $name: $type,
+        )*}
+
+        impl Default for Limits {
+            fn default() -> Self {
+                Self { $($name: $default,)* }
+            }
+        }
+    };
+}
+
+limits! {
+    /// How long mail waits
+    mail_lifetime_seconds: u32 = limits::MAIL_LIFETIME.as_secs() as u32, "TALK2COPILOT_MAIL_LIFETIME_SECONDS";
+    /// Messages in one mailbox
+    mailbox_messages: usize = limits::MAILBOX_MESSAGES, "TALK2COPILOT_MAILBOX_MESSAGES";
+    /// Bytes in one mailbox
+    mailbox_bytes: usize = limits::MAILBOX_BYTES, "TALK2COPILOT_MAILBOX_BYTES";
+    /// Statuses in one mailbox
+    mailbox_statuses: usize = 5000, "TALK2COPILOT_MAILBOX_STATUSES";
+    /// Messages from one person in one mailbox
+    sender_messages: usize = limits::SENDER_MESSAGES, "TALK2COPILOT_SENDER_MESSAGES";
+    /// Bytes from one person in one mailbox
+    sender_bytes: usize = limits::SENDER_BYTES, "TALK2COPILOT_SENDER_BYTES";
+    /// Statuses from one person in one mailbox
+    sender_statuses: usize = 1000, "TALK2COPILOT_SENDER_STATUSES";
+    /// Workspaces in one room
+    room_members: usize = limits::ROOM_MEMBERS, "TALK2COPILOT_ROOM_MEMBERS";
+    /// Rooms that one workspace is in
+    device_rooms: usize = limits::ROOMS_PER_DEVICE, "TALK2COPILOT_DEVICE_ROOMS";
+    /// Rooms that one person owns
+    person_rooms: usize = 100, "TALK2COPILOT_PERSON_ROOMS";
+    /// Ids bound to one person
+    person_ids: usize = 1000, "TALK2COPILOT_PERSON_IDS";
+    /// Rooms on the relay
+    max_rooms: usize = 10_000, "TALK2COPILOT_MAX_ROOMS";
+    /// Ids on the relay
+    max_ids: usize = 200_000, "TALK2COPILOT_MAX_IDS";
+    /// Open sockets
+    max_connections: usize = 50_000, "TALK2COPILOT_MAX_CONNECTIONS";
+    /// Frames from one device
+    frames_per_second: u32 = 2000, "TALK2COPILOT_FRAMES_PER_SECOND";
+    /// Requests and changes of presence from one device
+    requests_per_second: u32 = 20, "TALK2COPILOT_REQUESTS_PER_SECOND";
+    /// Wrong room passwords from one person
+    password_guesses_per_minute: u32 = 10, "TALK2COPILOT_PASSWORD_GUESSES_PER_MINUTE";
+    /// Wrong tokens from one address
+    failed_logins_per_minute: u32 = 120, "TALK2COPILOT_FAILED_LOGINS_PER_MINUTE";
+}
+
+impl Limits {
+    pub fn mail_lifetime(&self) -> Duration {
+        Duration::from_secs(self.mail_lifetime_seconds.into())
+    }
+
+    pub fn guess_rate(&self) -> Rate {
+        Rate::per_minute(self.password_guesses_per_minute)
+    }
+
+    pub fn frame_rate(&self) -> Rate {
+        Rate::new(self.frames_per_second, Duration::from_secs(1), Duration::from_secs(2))
+    }
+
+    pub fn request_rate(&self) -> Rate {
+        Rate::new(self.requests_per_second, Duration::from_secs(1), Duration::from_secs(10))
+    }
+}
+
+impl Settings {
+    /// Exits with the usage when the arguments are wrong.
+    pub fn read() -> Self {
+        // Templates leave variables set but blank, which means the default.
+        let command = Self::command().mut_args(|argument| {
+            let value = argument.get_env().and_then(|name| env::var(name).ok());
+            match value {
+                Some(value) if value.trim().is_empty() => argument.env(None),
+                _ => argument,
+            }
+        });
+        Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port_argument.unwrap_or(self.port)
+    }
+
+    pub fn public_urls(&self) -> &[RelayAddress] {
+        self.public_urls.as_ref().map_or(&[], |addresses| &addresses.0)
+    }
+}
+
+/// None when the variable is not set. A blank token is returned as such.
+pub fn token_variable(name: &str) -> anyhow::Result<Option<Secret>> {
+    let Some(value) = env::var_os(name) else { return Ok(None) };
+    let token = value.to_str().map(Secret::new);
+    match token.filter(|token| !token.expose().contains(char::is_control)) {
+        Some(token) => Ok(Some(token)),
+        None => anyhow::bail!("{name} is not one line of text. Set it to one."),
+    }
+}
+
+#[derive(Clone)]
+struct Addresses(Vec<RelayAddress>);
+
+impl FromStr for Addresses {
+    type Err = AddressError;
+
+    fn from_str(list: &str) -> Result<Self, AddressError> {
+        let entries = list.split(',').filter(|entry| !entry.trim().is_empty());
+        entries.map(str::parse).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+fn port(typed: &str) -> Result<u16, &'static str> {
+    typed.trim().parse().map_err(|_| "a port is a number from 0 to 65535")
+}
+
+fn host(typed: &str) -> Result<String, &'static str> {
+    let host = fold(typed).trim_matches(['[', ']']).to_owned();
+    if host.is_empty() { Err("give an address, such as 0.0.0.0") } else { Ok(host) }
+}
+
+fn path(typed: &str) -> Result<PathBuf, &'static str> {
+    if typed.trim().is_empty() { Err("give a path") } else { Ok(typed.trim().into()) }
+}
+
+fn level(typed: &str) -> Result<Level, &'static str> {
+    match fold(typed).as_str() {
+        "error" => Ok(Level::ERROR),
+        "warn" | "warning" => Ok(Level::WARN),
+        "info" => Ok(Level::INFO),
+        "debug" => Ok(Level::DEBUG),
+        _ => Err("use error, warn, info or debug"),
+    }
+}
+
+fn gate(typed: &str) -> Result<VersionGate, &'static str> {
+    match fold(typed).as_str() {
+        "compatible" => Ok(VersionGate::Compatible),
+        "exact" => Ok(VersionGate::Exact),
+        _ => Err("use compatible or exact"),
+    }
+}
+
+fn positive<Number>(typed: &str) -> Result<Number, String>
+where
+    Number: FromStr<Err: Display> + Default + PartialEq,
+{
+    match typed.trim().parse() {
+        Ok(number) if number != Number::default() => Ok(number),
+        Ok(_) => Err("use a whole number of 1 or more".into()),
+        Err(cause) => Err(format!("{cause}; use a whole number of 1 or more, without a unit")),
+    }
+}

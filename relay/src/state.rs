@@ -1,0 +1,101 @@
+//! The state folder: its lock, the generated token and the paths of everything else in it.
+
+use std::{
+    fs::{self, DirBuilder, File, OpenOptions, TryLockError},
+    io::{ErrorKind, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, bail};
+use data_encoding::HEXLOWER;
+use directories::ProjectDirs;
+use talk2copilot_protocol::Secret;
+
+use crate::settings::token_variable;
+
+pub struct StateFolder(PathBuf);
+
+impl StateFolder {
+    pub fn open(chosen: Option<&Path>) -> anyhow::Result<Self> {
+        let path = match chosen {
+            Some(path) => path.to_owned(),
+            None => ProjectDirs::from("", "", "talk2copilot-relay")
+                .context("This user has no data folder. Set STATE_DIRECTORY.")?
+                .data_local_dir()
+                .to_owned(),
+        };
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&path).with_context(|| unwritable(&path))?;
+        Ok(Self(path))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Held until the file is dropped, or the process ends in whatever way.
+    pub fn lock(&self) -> anyhow::Result<File> {
+        let file = self.owner_only_file("relay.lock")?;
+        match file.try_lock() {
+            Ok(()) => Ok(file),
+            Err(TryLockError::WouldBlock) => bail!(
+                "Another relay is using {}. Stop it, or set another STATE_DIRECTORY.",
+                self.0.display()
+            ),
+            Err(TryLockError::Error(error)) => Err(error).with_context(|| unwritable(&self.0)),
+        }
+    }
+
+    /// Made here, since SQLite would let everyone read it. Its side files get the same rights.
+    pub fn database(&self) -> anyhow::Result<PathBuf> {
+        const NAME: &str = "relay.db";
+        self.owner_only_file(NAME)?;
+        Ok(self.0.join(NAME))
+    }
+
+    /// What clients must present. None means that the relay is open.
+    pub fn token(&self) -> anyhow::Result<Option<Secret>> {
+        if let Some(token) = token_variable("TALK2COPILOT_TOKEN")? {
+            return Ok(token.non_empty());
+        }
+        let path = self.0.join("token");
+        if !path.exists() {
+            self.generate_token(&path).with_context(|| unwritable(&self.0))?;
+        }
+        let bytes = fs::read(&path).with_context(|| {
+            format!("Cannot read {}. Run this as the user who runs the relay", path.display())
+        })?;
+        match Secret::new(&encoding_rs::UTF_8.decode(&bytes).0).non_empty() {
+            Some(token) => Ok(Some(token)),
+            None => bail!("{} is empty. Delete it, and a new token is made.", path.display()),
+        }
+    }
+
+    /// The file appears whole or not at all, and of two processes at once the first wins.
+    fn generate_token(&self, path: &Path) -> std::io::Result<()> {
+        let mut draft = tempfile::NamedTempFile::new_in(&self.0)?;
+        writeln!(draft, "{}", HEXLOWER.encode(&rand::random::<[u8; 24]>()))?;
+        draft.as_file().sync_all()?;
+        match draft.persist_noclobber(path) {
+            Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => Err(failure.error),
+            // Invites will carry the token, so its name must survive a power cut too.
+            #[cfg(unix)]
+            Ok(_) => File::open(&self.0)?.sync_all(),
+            _ => Ok(()),
+        }
+    }
+
+    fn owner_only_file(&self, name: &str) -> anyhow::Result<File> {
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let file = options.create(true).write(true).truncate(false).open(self.0.join(name));
+        file.with_context(|| unwritable(&self.0))
+    }
+}
+
+fn unwritable(folder: &Path) -> String {
+    format!("Cannot write in {}. Set STATE_DIRECTORY to a folder of this user", folder.display())
+}

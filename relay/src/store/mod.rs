@@ -1,0 +1,59 @@
+//! The SQLite database. After the start only the storage thread touches it.
+
+mod read;
+mod write;
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use rusqlite::{Connection, OpenFlags};
+use rusqlite_migration::{M, Migrations};
+use talk2copilot_protocol::RelayId;
+
+/// A released step is never edited; a change is a new step.
+const STEPS: &[M<'_>] = &[M::up(include_str!("1-first.sql"))];
+
+pub struct Store(Connection);
+
+impl Store {
+    pub fn open(path: &Path) -> anyhow::Result<Self> {
+        let name = path.display();
+        let version = inspect(path).with_context(|| {
+            format!("{name} is damaged, and was left untouched. Restore it from a backup")
+        })?;
+        ensure!(
+            usize::try_from(version).is_ok_and(|version| version <= STEPS.len()),
+            "{name} was written by a newer release, and was left untouched. Update the relay."
+        );
+        Self::prepare(path)
+            .with_context(|| format!("Cannot open {name}. Check its disk and rights"))
+    }
+
+    fn prepare(path: &Path) -> anyhow::Result<Self> {
+        let mut database = Connection::open(path)?;
+        // `fullfsync` is what makes a sync reach the disk on macOS.
+        database.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+             PRAGMA journal_size_limit = 67108864; PRAGMA foreign_keys = ON;",
+        )?;
+        database.set_prepared_statement_cache_capacity(32);
+        Migrations::from_slice(STEPS).to_latest(&mut database)?;
+        database.execute(
+            "INSERT INTO relay SELECT ?1 WHERE NOT EXISTS (SELECT * FROM relay)",
+            [rand::random::<[u8; 16]>()],
+        )?;
+        Ok(Self(database))
+    }
+
+    pub fn relay_id(&self) -> rusqlite::Result<RelayId> {
+        self.0.query_row("SELECT id FROM relay", [], |row| row.get(0).map(RelayId))
+    }
+}
+
+/// Checks the file without the right to write it, and returns its schema version.
+fn inspect(path: &Path) -> anyhow::Result<i64> {
+    let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    let verdict: String = database.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+    ensure!(verdict == "ok", "{}", verdict.replace('\n', " "));
+    Ok(database.query_row("PRAGMA user_version", [], |row| row.get(0))?)
+}

@@ -1,0 +1,101 @@
+use anyhow::Context;
+use rusqlite::{OptionalExtension, Row};
+use talk2copilot_protocol::{MessageId, PersonKey, ProfileId, Signature, SignedCard};
+
+use super::Store;
+use crate::hub::{Batch, Directory, Item, Label, Loaded, RoomRecord, Saved};
+
+fn id(row: &Row<'_>, column: usize) -> anyhow::Result<ProfileId> {
+    Ok(row.get::<_, String>(column)?.try_into()?)
+}
+
+fn key(row: &Row<'_>, column: usize) -> rusqlite::Result<PersonKey> {
+    row.get(column).map(PersonKey)
+}
+
+impl Store {
+    /// Everything but the frames of mail.
+    pub fn saved(&self) -> anyhow::Result<Saved> {
+        let mut mail = Vec::new();
+        let query = "SELECT sequence, recipient, sender, sender_key, id, status, question, arrived,
+                     length(frame) FROM mail";
+        self.each(query, |row| {
+            let item = Item {
+                label: Label {
+                    from: key(row, 3)?,
+                    id: MessageId(row.get(4)?),
+                    status: row.get(5)?,
+                },
+                sender: id(row, 2)?,
+                question: row.get(6)?,
+                arrived: row.get(7)?,
+                bytes: row.get::<_, u32>(8)? as usize,
+                // Passing on is not written down, so after a restart it cannot be ruled out.
+                passed_on: true,
+                awaiting_receipt: Vec::new(),
+            };
+            mail.push((row.get(0)?, id(row, 1)?, item));
+            Ok(())
+        })?;
+        Ok(Saved { directory: self.directory()?, mail })
+    }
+
+    fn directory(&self) -> anyhow::Result<Directory> {
+        let mut directory = Directory::default();
+        self.each("SELECT id, key, card, signature, name, last_seen FROM profiles", |row| {
+            let card = SignedCard { body: row.get(2)?, signature: Signature(row.get(3)?) };
+            let profile = directory.bind(id(row, 0)?, key(row, 1)?, card);
+            (profile.name, profile.last_seen) = (row.get(4)?, row.get(5)?);
+            Ok(())
+        })?;
+        self.each("SELECT id, name, owner, password FROM rooms", |row| {
+            let name = row.get::<_, String>(1)?.parse()?;
+            let record = RoomRecord { name, owner: key(row, 2)?, password: row.get(3)? };
+            directory.put_room(row.get(0)?, record);
+            Ok(())
+        })?;
+        self.each("SELECT room, profile FROM members", |row| {
+            directory.set_member(row.get(0)?, &id(row, 1)?, true);
+            Ok(())
+        })?;
+        self.each("SELECT room, key FROM admissions", |row| {
+            directory.set_admitted(row.get(0)?, key(row, 1)?, true);
+            Ok(())
+        })?;
+        self.each("SELECT room, key, profile FROM blocks", |row| {
+            let room = directory.rooms.get_mut(&row.get(0)?).context("a block has no room")?;
+            room.removed.insert(key(row, 1)?, id(row, 2)?);
+            Ok(())
+        })?;
+        self.each("SELECT profile, key FROM bans", |row| {
+            directory.bans.insert((id(row, 0)?, row.get::<_, Option<_>>(1)?.map(PersonKey)));
+            Ok(())
+        })?;
+        Ok(directory)
+    }
+
+    fn each(
+        &self,
+        query: &str,
+        mut take: impl FnMut(&Row<'_>) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        self.0.prepare(query)?.query_and_then([], |row| take(row))?.collect()
+    }
+
+    /// The frames that a batch asks for, except those that have been deleted since.
+    pub fn load(&mut self, batch: &Batch) -> rusqlite::Result<Vec<Loaded>> {
+        // One transaction takes the file's lock once, and not for every row.
+        let snapshot = self.0.transaction()?;
+        let mut select = snapshot.prepare_cached("SELECT frame FROM mail WHERE sequence = ?1")?;
+        let mut loaded = Vec::new();
+        for (connection, sequences) in &batch.loads {
+            let mut frames = Vec::new();
+            for sequence in sequences {
+                let frame = select.query_row([sequence], |row| row.get::<_, Vec<u8>>(0));
+                frames.extend(frame.optional()?.map(|frame| (*sequence, frame.into())));
+            }
+            loaded.push((*connection, frames));
+        }
+        Ok(loaded)
+    }
+}

@@ -1,0 +1,95 @@
+use rusqlite::{ToSql, Transaction, params};
+use talk2copilot_protocol::ProfileId;
+
+use super::Store;
+use crate::hub::{Batch, Change};
+
+impl Store {
+    /// Returns once the batch is synced to the disk.
+    pub fn commit(&mut self, batch: &Batch) -> rusqlite::Result<()> {
+        let transaction = self.0.transaction()?;
+        for change in &batch.changes {
+            apply(&transaction, change)?;
+        }
+        let mut insert =
+            transaction.prepare_cached("INSERT INTO mail VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        for (sequence, mail) in &batch.mail {
+            insert.execute(params![
+                sequence,
+                mail.recipient.as_str(),
+                mail.sender.as_str(),
+                mail.label.from.0,
+                mail.label.id.0,
+                mail.label.status,
+                mail.question,
+                mail.arrived,
+                &mail.frame[..],
+            ])?;
+        }
+        drop(insert);
+        transaction.commit()
+    }
+
+    /// Bans the ids that were never imported before, and returns how many those were.
+    pub fn import_bans(&mut self, ids: &[ProfileId]) -> rusqlite::Result<usize> {
+        let transaction = self.0.transaction()?;
+        let mut imported = 0;
+        for id in ids.iter().map(ProfileId::as_str) {
+            if transaction.execute("INSERT OR IGNORE INTO imported_bans VALUES (?1)", [id])? == 1 {
+                let ban = "INSERT INTO bans VALUES (?1, (SELECT key FROM profiles WHERE id = ?1))";
+                imported += transaction.execute(ban, [id])?;
+            }
+        }
+        transaction.commit()?;
+        Ok(imported)
+    }
+}
+
+fn apply(transaction: &Transaction<'_>, change: &Change) -> rusqlite::Result<usize> {
+    let run = |sql: &str, values: &[&dyn ToSql]| transaction.prepare_cached(sql)?.execute(values);
+    match change {
+        Change::PutProfile { id, key, name, card } => run(
+            "INSERT INTO profiles (id, key, name, card, signature) VALUES (?1, ?2, ?3, ?4, ?5)
+             ON CONFLICT DO UPDATE SET name = ?3, card = ?4, signature = ?5",
+            params![id.as_str(), key.0, name, card.body, card.signature.0],
+        ),
+        Change::Seen { id, at } => {
+            run("UPDATE profiles SET last_seen = ? WHERE id = ?", params![at, id.as_str()])
+        }
+        Change::DropProfile(id) => run("DELETE FROM profiles WHERE id = ?", params![id.as_str()]),
+        Change::PutRoom(room, record) => run(
+            "INSERT INTO rooms VALUES (?1, ?2, ?3, ?4)
+             ON CONFLICT DO UPDATE SET name = ?2, owner = ?3, password = ?4",
+            params![room, record.name.as_str(), record.owner.0, record.password],
+        ),
+        Change::DropRoom(room) => run("DELETE FROM rooms WHERE id = ?", params![room]),
+        Change::Member { room, id, present } => run(
+            match present {
+                true => "INSERT OR IGNORE INTO members VALUES (?, ?)",
+                false => "DELETE FROM members WHERE room = ? AND profile = ?",
+            },
+            params![room, id.as_str()],
+        ),
+        Change::Admission { room, key, present } => run(
+            match present {
+                true => "INSERT OR IGNORE INTO admissions VALUES (?, ?)",
+                false => "DELETE FROM admissions WHERE room = ? AND key = ?",
+            },
+            params![room, key.0],
+        ),
+        Change::Block { room, key, id } => {
+            run("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?)", params![room, key.0, id.as_str()])
+        }
+        Change::Unblock { room, key } => {
+            run("DELETE FROM blocks WHERE room = ? AND key = ?", params![room, key.0])
+        }
+        Change::Ban { id, key, present } => run(
+            match present {
+                true => "INSERT INTO bans VALUES (?, ?)",
+                false => "DELETE FROM bans WHERE profile = ? AND key IS ?",
+            },
+            params![id.as_str(), key.map(|key| key.0)],
+        ),
+        Change::DropMail(sequence) => run("DELETE FROM mail WHERE sequence = ?", params![sequence]),
+    }
+}
