@@ -4,7 +4,7 @@ use std::{ops::Range, sync::LazyLock};
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::values::{is_password, is_random, is_token};
+use super::values::{is_filled_in, is_password, is_random, is_token};
 
 const PRIVATE_KEY: &str = "a private key";
 const ASSIGNED: &str = "a password or secret in an assignment";
@@ -54,8 +54,11 @@ const TABLE: &[(&str, &str, Check)] = &[
         r#"(?i:authorization)["']?[:=,] *["']?Basic ([A-Za-z0-9+/]{16,}=*)"#,
         is_token,
     ),
-    ("a password in a URL", r#"://[^\s/:"'<>`]*:([^\s/?"'<>`]+)@[\w\[]"#, is_password),
-    // As in a .env file, a shell command or a connection string.
+    ("a password in a URL", r#"://[^\s/:"'<>`]*:([^\s/?"'<>`]+)@[\w\[]"#, is_filled_in),
+    // As in a .env file, where even a plain word is a password.
+    (ASSIGNED, r#"^(?:export )?[A-Z0-9_]*NAME=([^\s"'`]\S{7,})"#, is_filled_in),
+    (ASSIGNED, r#"^(?:export )?[A-Z0-9_]*NAME=["']([^"'\r\n]{8,})["']"#, is_filled_in),
+    // As in a shell command or a connection string.
     (ASSIGNED, r#"(?i:NAME)=([^\s"'`;&=][^\s"'`;&]{7,})"#, is_password),
     (ASSIGNED, r#"(?i:NAME)["']?[ \t]*(?::|=|:=|=>)[ \t]*["']([^\s"']{8,})["']"#, is_password),
     // As in YAML or an INI file. Code looks much the same, so the value must not be a name.
@@ -73,7 +76,7 @@ static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
 });
 
 static KEY_START: LazyLock<Regex> =
-    LazyLock::new(|| compile(r"---- ?BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-+"));
+    LazyLock::new(|| compile(r"-{4,5} ?BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-+"));
 static KEY_BODY: LazyLock<Regex> = LazyLock::new(|| compile(r"(?:[A-Za-z0-9+/]|\\/){40}"));
 static KEY_END: LazyLock<Regex> =
     LazyLock::new(|| compile(r"---- ?END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-+"));

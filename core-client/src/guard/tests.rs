@@ -1,1 +1,232 @@
+//! The credentials here are made up, and put together at run time so that this file holds none.
 
+use std::path::Path;
+
+use proptest::{prelude::*, test_runner::RngSeed};
+use talk2copilot_protocol::Invite;
+
+use super::{Finding, credentials, is_secret_file, scan};
+
+const MIXED: &str = "abcdefghijkmnopqrstuvwyz0123456789ABCDEFGHJKLMNPQRSTUVWYZ";
+const UPPER: &str = "ABCDEFGHJKLMNPQRSTUVWYZ234567";
+const HEX: &str = "0123456789abcdef";
+
+fn from(alphabet: &str, length: usize, mut state: u64) -> String {
+    let next = |_| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        char::from(alphabet.as_bytes()[(state >> 33) as usize % alphabet.len()])
+    };
+    (0..length).map(next).collect()
+}
+
+pub(crate) fn random(length: usize) -> String {
+    from(MIXED, length, length as u64)
+}
+
+/// The lines of a key, with its first and last.
+pub(crate) fn private_key(label: &str) -> Vec<String> {
+    let edge = |word| format!("-----{word} {label}-----");
+    let body = (0..8).map(|line| from(MIXED, 64, 1000 + line));
+    [edge("BEGIN")].into_iter().chain(body).chain(["Qz7w==".to_owned(), edge("END")]).collect()
+}
+
+/// Kind, text before the secret, the secret, text after it.
+fn made_up() -> Vec<(&'static str, &'static str, String, &'static str)> {
+    let key = "a private key";
+    let assigned = "a password or secret in an assignment";
+    let token = |prefix: &str, length| format!("{prefix}{}", random(length));
+    let chosen = ["Winter", "2031!"].concat();
+    let word = ["tromb", "onefish"].concat();
+    let relay = "ws://localhost".parse().expect("an address");
+    let invite = Invite { relay, token: Some(random(32).into()), room: None, password: None };
+    vec![
+        (key, "", private_key("PRIVATE KEY").join("\n"), ""),
+        (key, "", private_key("RSA PRIVATE KEY").join("\r\n"), ""),
+        (key, "key: |  ", private_key("OPENSSH PRIVATE KEY").join("\n    "), ""),
+        (key, "{\"k\": \"", private_key("EC PRIVATE KEY").join("\\n"), "\"}"),
+        (key, "k = \"", private_key("PRIVATE KEY").join("\" +\n  \""), "\";"),
+        (key, "", private_key("PGP PRIVATE KEY BLOCK").join("\n\n"), ""),
+        (key, "", private_key("PRIVATE KEY")[..4].join("\n"), ""),
+        (
+            key,
+            "",
+            private_key("PRIVATE KEY")[4..].join("\n").trim_end_matches('-').to_owned(),
+            "-----",
+        ),
+        (key, "", format!("AGE-SECRET-KEY-1{}", from(UPPER, 58, 1)), ""),
+        (key, "data: ", token("LS0tLS1CRUdJTiBQUklWQVRF", 90), ""),
+        ("a Copilot2Copilot invite", "邀请", invite.to_line(), "。"),
+        ("an AWS access key", "密钥是", format!("AKIA{}", from(UPPER, 16, 2)), "吗"),
+        ("an Alibaba Cloud access key", "", token("LTAI", 20), ""),
+        ("a Tencent Cloud access key", "", token("AKID", 32), ""),
+        ("a GitHub token", "", token("ghp_", 36), ""),
+        ("a GitHub token", "`", token("github_pat_", 82), "`"),
+        ("a GitLab token", "", token("glpat-", 20), ""),
+        ("a Slack token", "", token("xoxb-17-", 30), ""),
+        ("a Slack webhook", "https://hooks.slack.com/services/", token("T01/B02/", 24), ""),
+        ("a Stripe key", "", token("sk_live_", 24), ""),
+        ("a Google credential", "", token("AIza", 35), ""),
+        ("a model provider's API key", "", token("sk-proj-", 80), ""),
+        ("a model provider's API key", "", format!("sk-{}", from(HEX, 32, 3)), ""),
+        ("a package registry token", "", token("npm_", 36), ""),
+        ("a Docker token", "", token("dckr_pat_", 27), ""),
+        ("a SendGrid key", "", token("SG.", 22) + &token(".", 43), ""),
+        ("a Vault token", "", token("hvs.", 40), ""),
+        ("a JSON Web Token", "", token("eyJ", 20) + &token(".eyJ", 30) + &token(".", 43), ""),
+        ("a bearer token", "-H 'Authorization: Bearer ", random(40), "'"),
+        ("a password in a header", "Authorization: Basic ", random(24), ""),
+        ("a password in a URL", "postgres://app:", word.clone(), "@db.internal/orders"),
+        ("a password in a URL", "redis://:", random(14), "@cache:6379"),
+        ("a password in a URL", "mysql://app:", format!("{chosen}@9"), "@db/orders"),
+        (assigned, "DB_PASSWORD=", word.clone(), ""),
+        (assigned, "DB_PASSWORD=", format!("{chosen};&{word}"), ""),
+        (assigned, "export PASSPHRASE='", format!("{word} on a hill"), "'"),
+        (assigned, "AWS_SECRET_ACCESS_KEY=", token("q/", 38), ""),
+        (assigned, "run -e TALK2COPILOT_TOKEN=", from(HEX, 64, 4), " relay"),
+        (assigned, "Server=db;Password=", chosen.clone(), ";"),
+        (assigned, "const apiKey = \"", random(32), "\";"),
+        (assigned, "{\"client_secret\": \"", random(28), "\"}"),
+        (assigned, "  password: ", chosen, "\r"),
+        (assigned, "aws_secret_access_key = ", random(40), ""),
+    ]
+}
+
+#[test]
+fn each_kind_is_named_with_its_line_and_covered_whole() {
+    for (kind, before, secret, after) in made_up() {
+        let text = format!("one\r\n二\n{before}{secret}{after}");
+        assert_eq!(scan(&text), Some(Finding { kind, line: 3 }), "{text}");
+        let covered: Vec<_> = credentials(&text).into_iter().map(|place| &text[place]).collect();
+        assert_eq!(covered, [&secret], "{text}");
+    }
+}
+
+#[test]
+fn a_putty_key_is_found_at_its_private_lines() {
+    let text = format!("Comment: a\nPrivate-Lines: 1\n{}\nPrivate-MAC: 00\n", random(48));
+    assert_eq!(scan(&text), Some(Finding { kind: "a private key", line: 3 }));
+}
+
+#[test]
+fn the_first_credential_is_the_one_reported() {
+    let text = format!("\nnpm_{}\n{}", random(36), private_key("PRIVATE KEY").join("\n"));
+    assert_eq!(scan(&text), Some(Finding { kind: "a package registry token", line: 2 }));
+}
+
+#[test]
+fn hashes_placeholders_and_code_pass() {
+    let made = [
+        format!("commit {}", from(HEX, 40, 5)),
+        format!("checksum = \"{}\"", from(HEX, 64, 6)),
+        format!("\"integrity\": \"sha512-{}==\"", random(86)),
+        format!("id: {}-4f1c-4b7a-9e02-{}", from(HEX, 8, 7), from(HEX, 12, 8)),
+        format!("ssh-ed25519 AAAA{}", random(64)),
+        private_key("PUBLIC KEY").join("\n"),
+        private_key("CERTIFICATE").join("\n"),
+        format!("ghp_{}", "x".repeat(36)),
+        format!("AKIA{}EXAMPLE", from(UPPER, 9, 9)),
+    ];
+    let written = [
+        "https://user:password@example.com/",
+        "https://username:pass123@example.com/",
+        "postgres://postgres:postgres@localhost/db",
+        "postgres://app:${DB_PASSWORD}@db/orders",
+        "https://oauth2:$GITLAB_TOKEN@example.com",
+        "mysql://app:<your-password>@db",
+        "http://localhost:8080/people/@zhang",
+        "ssh://git@example.com:22/team/orders.git",
+        "A key starts with -----BEGIN PRIVATE KEY----- and goes on.",
+        "Paste the line that starts with c2c1: here",
+        "API_KEY=your-api-key-here",
+        "TALK2COPILOT_TOKEN=$(openssl rand -hex 32)",
+        "TOKEN=\"$RELAY_TOKEN\"",
+        "GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}",
+        "DB_PASSWORD=\nDB_HOST=db01.internal",
+        "SECRET_KEY=os.environ[\"SECRET_KEY\"]",
+        "PRIVATE_KEY=/etc/ssl/private/relay2.pem",
+        "connect(password=settings.db2_password)",
+        "let token = parse_u32_token(input);",
+        "    secret: Secp256k1Key,",
+        "max_token = 40960000",
+        "\"password\": \"请输入密码\"",
+        "const PASSWORD = \"password_field\";",
+        "Authorization: Bearer <token>",
+        "sk-learn-is-not-the-name-of-the-package-scikit-learn",
+    ];
+    for text in made.iter().map(String::as_str).chain(written) {
+        assert_eq!(scan(text), None, "{text}");
+    }
+}
+
+#[test]
+fn secret_files_are_known_by_any_spelling() {
+    let secret = [
+        ".env",
+        "app/.env.production",
+        ".ENV",
+        ".env. ",
+        ".env::$DATA",
+        ".env-local",
+        "prod.env",
+        ".envrc",
+        "#.env#",
+        ".env~",
+        "..env.swp",
+        "id_rsa",
+        "keys/id_ed25519_work",
+        "tls/Server.KEY",
+        "server.pem.bak",
+        "store.p12",
+        ".npmrc",
+        ".git-credentials",
+        "config/secrets.yml",
+        "credentials.json",
+        "home/.aws/config",
+        r"C:\Users\li\.ssh\config",
+        "terraform.tfstate.backup",
+    ];
+    for path in secret {
+        assert!(is_secret_file(Path::new(path)), "{path}");
+    }
+    let ordinary = [
+        "",
+        "src/env.rs",
+        "environment.ts",
+        ".environment",
+        "id_rsa.pub",
+        "secrets.rs",
+        "key",
+        "env",
+        "keyboard.json",
+        "credentials.ts",
+        "credentials/mod.rs",
+        "docs/secrets.md",
+        "ca.crt",
+    ];
+    for path in ordinary {
+        assert!(!is_secret_file(Path::new(path)), "{path}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_credential_is_covered_among_any_text(
+        before in "\\PC{0,40}",
+        after in "\\PC{0,40}",
+        row in proptest::sample::select(made_up()),
+    ) {
+        let (_, lead, secret, tail) = row;
+        let text = format!("{before}\n{lead}{secret}{tail}\n{after}");
+        let start = before.len() + 1 + lead.len();
+        let places = credentials(&text);
+        prop_assert!(places.iter().all(|place| text.get(place.clone()).is_some()));
+        prop_assert!(places.iter().any(|at| at.start <= start && at.end >= start + secret.len()));
+    }
+}

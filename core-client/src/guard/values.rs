@@ -20,8 +20,8 @@ const PLACEHOLDERS: &[&str] = &[
 /// What samples of passwords are made of. A value that holds nothing else is a sample.
 const SAMPLE_WORDS: &[&str] = &[
     "password", "passwd", "p@ssw0rd", "p%40ss", "p@ss", "pass", "word", "pwd", "secret", "token",
-    "hunter", "test", "fake", "sample", "user", "admin", "root", "postgres", "guest", "key", "api",
-    "access", "foo", "bar", "baz", "abc", "def", "xyz", "some", "my",
+    "hunter", "test", "fake", "sample", "username", "user", "admin", "root", "postgres", "guest",
+    "key", "api", "access", "foo", "bar", "baz", "abc", "def", "xyz", "some", "my",
 ];
 
 /// For a value whose shape already says that it is a token.
@@ -46,24 +46,23 @@ pub(super) fn is_random(value: &str) -> bool {
     is_token(value) && changes >= 4 && changes * needed >= value.len().min(64)
 }
 
-/// For a value that a person may have chosen.
+/// For a value in a place that is meant for a password and nothing else.
+pub(super) fn is_filled_in(value: &str) -> bool {
+    value.len() >= 6 && is_token(value) && !is_sample(value) && !is_reference(value)
+}
+
+/// For a value in a place that may as well hold a word, a number or a message.
 pub(super) fn is_password(value: &str) -> bool {
     let value = value.trim_end_matches([',', '.', ')', '\\']);
     let has_letter = value.contains(|c: char| c.is_ascii_alphabetic());
     let has_more = value.contains(|c: char| c.is_ascii_digit() || "!@#$%^+".contains(c));
-    value.len() >= 6
-        && value.is_ascii()
-        && has_letter
-        && (has_more || is_random(value))
-        && is_token(value)
-        && !is_sample(value)
-        && !is_reference(value)
+    value.is_ascii() && has_letter && (has_more || is_random(value)) && is_filled_in(value)
 }
 
 fn is_sample(value: &str) -> bool {
-    let rest =
-        SAMPLE_WORDS.iter().fold(value.to_ascii_lowercase(), |rest, word| rest.replace(word, ""));
-    !rest.contains(|c: char| c.is_ascii_alphabetic())
+    let lower = value.to_ascii_lowercase();
+    let rest = SAMPLE_WORDS.iter().fold(lower.clone(), |rest, word| rest.replace(word, ""));
+    "1234567890".starts_with(value) || (rest != lower && !rest.contains(char::is_alphabetic))
 }
 
 /// A variable, template, call or path, which says where the secret is and not what it is.

@@ -31,12 +31,9 @@ impl Root {
         let failed = |source| WorkspaceError::Folder { path: folder.to_owned(), source };
         let path = folder.canonicalize().map_err(failed)?;
         let handle = Dir::open_ambient_dir(&path, ambient_authority()).map_err(failed)?;
-        let mut rules = Rules::above(&path)?;
         let (given, real) = (folder.to_string_lossy(), path.to_string_lossy());
-        let prefixes = [&label, given.trim_end_matches(['/', '\\']), &real];
-        if let Some(rules) = &mut rules {
-            rules.add_excluded(rules::excluded(exclude, &prefixes)?);
-        }
+        let excluded = rules::excluded(exclude, &[given.trim_end_matches(['/', '\\']), &real])?;
+        let rules = Rules::above(&path)?.and_then(|rules| rules.excluding(excluded, &label));
         let root = Self { label, path, handle, rules };
         // Broken rules at the top are the user's to hear about. Deeper ones hide their folder.
         root.top()?;

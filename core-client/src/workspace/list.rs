@@ -1,8 +1,8 @@
 //! The `list_files` tool, and the outline that stands in for a list that is too long.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 
 use super::{
     Deadline, Reading, Workspace,
@@ -57,7 +57,7 @@ impl Workspace {
 }
 
 /// A glob without a slash matches names at any depth.
-fn matcher(glob: &str) -> Result<GlobMatcher, String> {
+fn matcher(glob: &str) -> Result<GlobSet, String> {
     let advice = "Give one such as *.rs or src/**/*.{ts,tsx}.";
     if glob.len() > GLOB_BYTES {
         return Err(format!("That glob is too long. {advice}"));
@@ -68,9 +68,8 @@ fn matcher(glob: &str) -> Result<GlobMatcher, String> {
     let contents = if glob.ends_with('/') { "**" } else { "" };
     let glob = [depth, glob, contents].concat();
     let built = GlobBuilder::new(&glob).literal_separator(true).case_insensitive(true).build();
-    let built =
-        built.map_err(|error| format!("That glob is not valid: {}. {advice}", error.kind()));
-    Ok(built?.compile_matcher())
+    let built = built.and_then(|glob| GlobSet::new([glob]));
+    built.map_err(|error| format!("That glob is not valid: {}. {advice}", error.kind()))
 }
 
 /// Every file, and every link to a visible file, sorted.
@@ -87,48 +86,59 @@ pub(super) fn paths(tree: &Tree, deadline: Deadline) -> Vec<String> {
     paths
 }
 
-/// Writes `paths`, which lie below `base`, in about `bytes`. What does not fit is folded into its
-/// folder, deepest first. True if every path is there.
+/// Writes the sorted `paths`, which lie below `base`, in at most `bytes`. Folders are opened from
+/// the top while there is room, and the rest show a count. True if every path is there.
 pub(super) fn outline(paths: &[String], base: &str, bytes: usize, page: &mut Page) -> bool {
-    let size = |lines: &[String]| lines.iter().map(|line| line.len() + 1).sum::<usize>();
-    if size(paths) <= bytes {
+    if paths.iter().map(|path| path.len() + 1).sum::<usize>() <= bytes {
         return paths.iter().all(|path| page.say(path));
     }
-    let mut depth = if base.is_empty() { 1 } else { base.split('/').count() + 1 };
-    let mut lines = fold(paths, depth, depth, true);
-    // Names at the top are worth their room. Further down, folders say more than files.
-    let top = depth;
-    loop {
-        depth += 1;
-        let mut fitting = [true, false].into_iter().map(|files| fold(paths, top, depth, files));
-        match fitting.find(|deeper| size(deeper) <= bytes) {
-            Some(deeper) if deeper != lines => lines = deeper,
-            _ => break,
+    let size = |rows: &[Row]| rows.iter().map(|row| row.line().len() + 1).sum::<usize>();
+    let top = rows(paths, if base.is_empty() { 0 } else { base.len() + 1 });
+    let mut used = size(&top);
+    let (mut waiting, mut lines) = (VecDeque::from(top), BTreeMap::new());
+    while let Some(row) = waiting.pop_front() {
+        let inside = if row.is_folder() { rows(row.files, row.path.len()) } else { Vec::new() };
+        let opened = used + size(&inside) - (row.line().len() + 1);
+        if row.is_folder() && opened <= bytes {
+            used = opened;
+            waiting.extend(inside);
+        } else {
+            // Folders come first, in case not even the top fits.
+            lines.insert((!row.is_folder(), row.path), row.line());
         }
     }
-    let mut used = 0;
-    for line in lines {
-        used += line.len() + 1;
-        if used > bytes || !page.say(&line) {
+    let mut written = 0;
+    for line in lines.values() {
+        written += line.len() + 1;
+        if written > bytes || !page.say(line) {
             break;
         }
     }
     false
 }
 
-/// Folders at `depth` with the number of files in each, then the files above that depth. Without
-/// `files`, those deeper than `top` are counted in their folder too.
-fn fold(paths: &[String], top: usize, depth: usize, files: bool) -> Vec<String> {
-    let (mut folders, mut names) = (BTreeMap::<&str, usize>::new(), Vec::new());
-    for path in paths {
-        let slashes = path.match_indices('/').take(depth).enumerate().last();
-        match slashes {
-            Some((index, (at, _))) if index + 1 == depth || (!files && index + 1 >= top) => {
-                *folders.entry(&path[..=at]).or_default() += 1;
-            }
-            _ => names.push(path.clone()),
+/// A file, or a folder with all the files below it.
+struct Row<'a> {
+    path: &'a str,
+    files: &'a [String],
+}
+
+impl Row<'_> {
+    fn is_folder(&self) -> bool {
+        self.path.ends_with('/')
+    }
+
+    fn line(&self) -> String {
+        match self.files {
+            [only] => only.clone(),
+            files => format!("{} ({} files)", self.path, files.len()),
         }
     }
-    let folders = folders.into_iter().map(|(path, count)| format!("{path} ({count} files)"));
-    folders.chain(names).collect()
+}
+
+/// The entries of the folder whose path is the first `start` bytes of all `paths`.
+fn rows(paths: &[String], start: usize) -> Vec<Row<'_>> {
+    let end = |path: &str| path[start..].find('/').map_or(path.len(), |at| start + at + 1);
+    let groups = paths.chunk_by(|a, b| a[..end(a)] == b[..end(b)]);
+    groups.map(|files| Row { path: &files[0][..end(&files[0])], files }).collect()
 }

@@ -42,6 +42,9 @@ impl Source {
 
     /// None when no pattern speaks of the entry.
     fn hides(&self, name: &str, is_folder: bool) -> Option<bool> {
+        if self.patterns.is_empty() {
+            return None;
+        }
         let verdict = self.patterns.matched(join(&self.way, name), is_folder);
         (!verdict.is_none()).then(|| verdict.is_ignore())
     }
@@ -84,10 +87,18 @@ impl Rules {
         Ok(Some(rules))
     }
 
-    pub fn add_excluded(&mut self, patterns: Gitignore) {
-        if !patterns.is_empty() {
-            self.others.push(Source::new(patterns));
+    /// Adds the user's globs, which may also start with the folder's `label` if it has one.
+    /// None if they hide the folder itself.
+    pub fn excluding(mut self, patterns: Gitignore, label: &str) -> Option<Self> {
+        let source = Source::new(patterns);
+        if !label.is_empty() {
+            if source.hides(label, true) == Some(true) {
+                return None;
+            }
+            self.others.push(Source { way: label.to_owned(), ..source.clone() });
         }
+        self.others.push(source);
+        Some(self)
     }
 
     /// Takes in the files of rules among the `names` in `folder`.
@@ -109,7 +120,7 @@ impl Rules {
                 let lines: Vec<String> = read_rules(&path)?.lines().map(str::to_owned).collect();
                 let patterns = user_patterns(&lines)
                     .map_err(|(line, reason)| bad(&path, format!("{line:?}: {reason}")))?;
-                self.add_excluded(patterns);
+                self.others.push(Source::new(patterns));
             }
         }
         Ok(())
@@ -159,8 +170,8 @@ impl Rules {
     }
 }
 
-/// The user's `exclude` globs. One that starts with any of `prefixes`, which are the folder's own
-/// names, also counts without it.
+/// The user's `exclude` globs. One that starts with any of `prefixes`, which are the folder's
+/// absolute paths, also counts without it.
 pub(super) fn excluded(globs: &[String], prefixes: &[&str]) -> Result<Gitignore, WorkspaceError> {
     let mut lines = Vec::new();
     for glob in globs.iter().map(|glob| glob.trim()) {
