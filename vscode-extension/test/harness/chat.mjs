@@ -1,4 +1,4 @@
-import { press } from "./buttons.mjs";
+import { click, press } from "./buttons.mjs";
 import { until } from "./processes.mjs";
 
 /** A window's chat, and what the stand-in for Copilot saw of it. */
@@ -30,7 +30,7 @@ export class Chat {
     await this.#window.evaluate((vscode) =>
       vscode.commands.executeCommand("workbench.action.chat.open"),
     );
-    await this.#input.click();
+    await click(this.#input);
     await this.#page.keyboard.insertText(text);
     await until("the draft to show", () => this.draft());
   }

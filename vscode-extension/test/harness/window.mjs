@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { press } from "./buttons.mjs";
+import { click, press } from "./buttons.mjs";
 import { Chat } from "./chat.mjs";
 import { until } from "./processes.mjs";
 import { targetFolder } from "./programs.mjs";
@@ -78,7 +78,7 @@ export class Window {
 
   /** Chooses an entry of the open quick pick. */
   pick(label) {
-    return this.quickInput.locator(".label-name").getByText(label, { exact: true }).first().click();
+    return click(this.quickInput.locator(".label-name").getByText(label, { exact: true }).first());
   }
 
   /** Answers the open input box. */
