@@ -78,13 +78,21 @@ pub(crate) fn is_secret_name(name: &str) -> bool {
     let is_data = DATA_EXTENSIONS.contains(&extension);
     let is_env = |rest: &str| !rest.starts_with(|next: char| next.is_ascii_alphabetic());
     FILES.contains(&name)
-        || EXTENSIONS.contains(&extension)
+        || (EXTENSIONS.contains(&extension) && !(extension == "pem" && says_public(stem)))
         || name == "credentials"
         || name.strip_prefix(".env").is_some_and(is_env)
         || name.ends_with(".env.local")
         || (SSH_KEYS.iter().any(|key| name.starts_with(key)) && extension != "pub")
         || (is_data && DATA_STEMS.contains(&stem.trim_start_matches('.')))
         || (is_data && (stem.starts_with("client_secret") || stem.ends_with(".tfvars")))
+}
+
+/// PEM holds public things too. A private key under such a name is still found by its text.
+fn says_public(stem: &str) -> bool {
+    let has = |words: &[&str]| stem.split(['-', '_', '.']).any(|word| words.contains(&word));
+    let is_certificate = has(&["ca", "cacert", "cert", "certificate", "chain", "csr", "fullchain"]);
+    let is_public = has(&["pub", "pubkey", "public"]) || (is_certificate && !stem.contains("key"));
+    is_public && !stem.contains("priv")
 }
 
 /// The name as Windows and macOS compare it: without case, stream, or trailing dots and spaces.

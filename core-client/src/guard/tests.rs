@@ -141,12 +141,14 @@ fn hashes_placeholders_and_code_pass() {
         "TALK2COPILOT_TOKEN=$(openssl rand -hex 32)",
         "TOKEN=\"$RELAY_TOKEN\"",
         "GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}",
-        "DB_PASSWORD=\nDB_HOST=db01.internal",
+        concat!("DB_PASSWORD=", "\nDB_HOST=db01.internal"),
         "SECRET_KEY=os.environ[\"SECRET_KEY\"]",
         "PRIVATE_KEY=/etc/ssl/private/relay2.pem",
         "connect(password=settings.db2_password)",
         "let token = parse_u32_token(input);",
         "    secret: Secp256k1Key,",
+        "var privateKey = pki.keyFromAsn1Der(",
+        "e.password=!0,t.a1=n(2)",
         "max_token = 40960000",
         "\"password\": \"请输入密码\"",
         "const PASSWORD = \"password_field\";",
@@ -177,6 +179,8 @@ fn secret_files_are_known_by_any_spelling() {
         "tls/Server.KEY",
         "server.pem.bak",
         "store.p12",
+        "ca-key.pem",
+        "cert-private.pem",
         ".npmrc",
         ".git-credentials",
         "config/secrets.yml",
@@ -202,6 +206,8 @@ fn secret_files_are_known_by_any_spelling() {
         "credentials/mod.rs",
         "docs/secrets.md",
         "ca.crt",
+        "fullchain.pem",
+        "rsa-public-key.pem",
     ];
     for path in ordinary {
         assert!(!is_secret_file(Path::new(path)), "{path}");

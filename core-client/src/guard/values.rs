@@ -56,7 +56,12 @@ pub(super) fn is_password(value: &str) -> bool {
     let value = value.trim_end_matches([',', '.', ')', '\\']);
     let has_letter = value.contains(|c: char| c.is_ascii_alphabetic());
     let has_more = value.contains(|c: char| c.is_ascii_digit() || "!@#$%^+".contains(c));
-    value.is_ascii() && has_letter && (has_more || is_random(value)) && is_filled_in(value)
+    let is_minified_code = value.contains(',') && value.contains(['=', '(', '}']);
+    !is_minified_code
+        && value.is_ascii()
+        && has_letter
+        && (has_more || is_random(value))
+        && is_filled_in(value)
 }
 
 fn is_sample(value: &str) -> bool {
@@ -69,7 +74,11 @@ fn is_sample(value: &str) -> bool {
 fn is_reference(value: &str) -> bool {
     let is_name = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c));
     let is_call = value.split_once(['(', '[', '<', '{']).is_some_and(|(name, _)| {
-        is_name(name) && !is_random(name) && (name.contains(['.', '_']) || !is_random(value))
+        is_name(name)
+            && (name.contains('.')
+                || value.ends_with('(')
+                || (name.contains('_') && !is_random(name))
+                || !is_random(value))
     });
     let is_spelled_out = !is_random(value)
         && (value.starts_with(['$', '%', '/', '~', '@', '&', '*', '!'])

@@ -1,6 +1,6 @@
 //! What a model is shown before its first round, so that it needs few of them.
 
-use std::time::Duration;
+use std::{cmp::Reverse, time::Duration};
 
 use super::{
     Deadline, Reading, Workspace,
@@ -16,12 +16,14 @@ use super::{
 
 const BRIEFING_BYTES: usize = 12 * 1024;
 const OUTLINE_BYTES: usize = 4 * 1024;
-/// For ranking the files, and as much again for showing the best.
-const STEP_TIME: Duration = Duration::from_secs(4);
+/// For each step: listing, searching for all terms, searching for the rare ones, and showing.
+const STEP_TIME: Duration = Duration::from_secs(3);
+/// A term in more files than this does not single one out.
+const RARE_FILES: usize = 50;
 const FILES: usize = 12;
 const LINES_IN_FILE: usize = 6;
 /// How many matching lines of one file are weighed.
-const HITS_WEIGHED: usize = 300;
+const HITS_WEIGHED: usize = 10_000;
 
 /// Which terms something holds, a bit for each.
 type Held = u32;
@@ -37,6 +39,11 @@ struct Candidate {
 impl Workspace {
     /// The outline of the workspace and the lines that best match the words of `question`.
     pub fn briefing(&self, question: &str) -> Reading {
+        self.briefing_within(question, STEP_TIME)
+    }
+
+    /// `time` is for the search for all terms.
+    pub(super) fn briefing_within(&self, question: &str, time: Duration) -> Reading {
         let deadline = Deadline::after(STEP_TIME);
         let tree = Tree::below(self.tops(), deadline);
         let paths = paths(&tree, deadline);
@@ -50,20 +57,11 @@ impl Workspace {
             page.say("[Cut. Use list_files to see inside a folder.]");
         }
         let terms = terms(question);
-        let words: Vec<String> = terms.iter().map(|term| regex::escape(&term.text)).collect();
-        let pattern = Pattern::new(&words.join("|"), true).ok().filter(|_| !terms.is_empty());
-        let Some(pattern) = pattern else { return page.finish("") };
-
-        let (mut candidates, complete) = tree.read_files(
-            deadline,
-            || false,
-            |folder, name, document| {
-                candidate(folder.shown(name), document, &pattern, &terms, deadline)
-            },
-        );
+        let Some(pattern) = any_of(terms.iter()) else { return page.finish("") };
+        let (mut candidates, complete) = candidates(&tree, &pattern, &terms, time);
         let worth = Worth::new(&terms, &candidates, paths.len());
         candidates.sort_by_cached_key(|file| {
-            std::cmp::Reverse(
+            Reverse(
                 worth.of(file.in_text | file.in_path) * 2
                     + worth.of(file.in_path)
                     + worth.of(file.in_line),
@@ -89,6 +87,51 @@ impl Workspace {
             (true, false) => "[These are only the first hits. Use search and read_file for more.]",
         })
     }
+}
+
+fn any_of<'a>(terms: impl Iterator<Item = &'a Term>) -> Option<Pattern> {
+    let words: Vec<String> = terms.map(|term| regex::escape(&term.text)).collect();
+    Pattern::new(&words.join("|"), true).ok().filter(|_| !words.is_empty())
+}
+
+/// The files that hold a term, and whether every file was searched for every term.
+fn candidates(
+    tree: &Tree,
+    all: &Pattern,
+    terms: &[Term],
+    time: Duration,
+) -> (Vec<Candidate>, bool) {
+    let deadline = Deadline::after(time);
+    let (mut found, complete) = tree.read_files(
+        deadline,
+        || false,
+        |folder, name, document| candidate(folder.shown(name), document, all, terms, deadline),
+    );
+    if complete {
+        return (found, true);
+    }
+    // Common words used up the time. The rare ones are quick to find, and matter more.
+    let rare = terms.iter().enumerate().filter(|(bit, _)| holders(&found, *bit) <= RARE_FILES);
+    if let Some(rare) = any_of(rare.map(|(_, term)| term)) {
+        let deadline = Deadline::after(STEP_TIME);
+        let (mut more, _) = tree.read_files(
+            deadline,
+            || false,
+            |folder, name, document| {
+                rare.hits(document, 1, deadline).first()?;
+                candidate(folder.shown(name), document, all, terms, deadline)
+            },
+        );
+        more.append(&mut found);
+        more.sort_by(|a, b| a.path.cmp(&b.path));
+        more.dedup_by(|a, b| a.path == b.path);
+        found = more;
+    }
+    (found, false)
+}
+
+fn holders(candidates: &[Candidate], bit: usize) -> usize {
+    candidates.iter().filter(|file| (file.in_text | file.in_path) >> bit & 1 == 1).count()
 }
 
 /// Weighs only lines as they would be shown, so the order says nothing about a credential.
@@ -122,9 +165,7 @@ struct Worth(Vec<u32>);
 impl Worth {
     fn new(terms: &[Term], candidates: &[Candidate], files: usize) -> Self {
         let worth = |(bit, term): (usize, &Term)| {
-            let holders =
-                candidates.iter().filter(|file| (file.in_text | file.in_path) >> bit & 1 == 1);
-            let rarity = (1.0 + files as f64 / holders.count().max(1) as f64).ln();
+            let rarity = (1.0 + files as f64 / holders(candidates, bit).max(1) as f64).ln();
             (rarity * 100.0) as u32 * u32::from(term.weight)
         };
         Self(terms.iter().enumerate().map(worth).collect())

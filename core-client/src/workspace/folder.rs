@@ -113,7 +113,7 @@ impl<'a> Folder<'a> {
     }
 }
 
-/// Leaves out pipes, sockets and devices, and names that could not be shown on a line and typed back.
+/// Leaves out pipes, sockets and devices, and names that could not be shown and typed back.
 fn all_entries(root: &Root, path: &str) -> io::Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for entry in root.handle.read_dir(if path.is_empty() { "." } else { path })? {

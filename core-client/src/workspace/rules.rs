@@ -214,7 +214,7 @@ fn builder(ignore_case: bool) -> GitignoreBuilder {
     builder
 }
 
-/// Where `info/exclude` lives. In a linked worktree or a submodule, `.git` is a file that points on.
+/// Where `info/exclude` lives. In a worktree or submodule, `.git` is a file that points on.
 fn common_git_folder(dot_git: PathBuf) -> Result<PathBuf, WorkspaceError> {
     let own = match read_rules(&dot_git)?.strip_prefix("gitdir:") {
         Some(target) => dot_git.with_file_name("").join(target.trim()),

@@ -1,12 +1,14 @@
+use std::time::Duration;
+
 use super::{Project, ranges};
 
 fn crowded() -> Project {
     let project = Project::new();
     for number in 0..400 {
-        let text = "// The service has a limit on the order of each page.\n".repeat(30);
+        let text = "// The service has a limit on the order of each page.\n".repeat(3);
         project.write(&format!("services/common/helper_number_{number}.rs"), text);
     }
-    let filler = "// order\n".repeat(50);
+    let filler = "// order\n".repeat(500);
     project.write("services/order/limits.rs", format!("{filler}const MAX_PAGE_SIZE: u32 = 200;\n"));
     project
         .write("docs/退款.md", "# 说明\n退款期限为七天。\n")
@@ -23,7 +25,7 @@ fn the_telling_line_comes_first_in_any_script() {
         (
             "What is the pageSize limit of the order service?",
             "services/order/limits.rs",
-            "51: const MAX_PAGE_SIZE: u32 = 200;",
+            "501: const MAX_PAGE_SIZE: u32 = 200;",
         ),
         ("请问order的退款期限是多少？", "docs/退款.md", "2: 退款期限为七天。"),
         ("Сколько раз ПОВТОР у service?", "docs/ru.md", "1: Повтор: трижды"),
@@ -58,5 +60,13 @@ fn a_question_of_the_largest_size_is_bounded_and_still_searched() {
     let project = crowded();
     let words: String = (0..9000).map(|number| format!(" вопрос_номер_{number}")).collect();
     let briefing = project.open().briefing(&format!("MAX_PAGE_SIZE{words}"));
-    assert_eq!(ranges(&briefing), [("services/order/limits.rs", 51, 51)]);
+    assert_eq!(ranges(&briefing), [("services/order/limits.rs", 501, 501)]);
+}
+
+#[test]
+fn rare_words_are_still_found_when_time_runs_out() {
+    let project = crowded();
+    let briefing = project.open().briefing_within("pageSize of an order?", Duration::ZERO);
+    assert_eq!(briefing.read[0].path, "services/order/limits.rs");
+    assert!(briefing.text.contains("[Cut: not every file was searched."), "{}", briefing.text);
 }
