@@ -6,6 +6,9 @@ use url::{Host, Url};
 
 pub const DEFAULT_PORT: u16 = 8787;
 
+/// What mail and chat programs put around an address.
+const QUOTES: [char; 5] = ['"', '\'', '`', '<', '>'];
+
 /// Where a relay is: `ws://` or `wss://`, a host, a port and perhaps a proxy's path prefix.
 ///
 /// Every spelling of one address parses to one value, because tokens are stored under it and
@@ -63,7 +66,7 @@ impl FromStr for RelayAddress {
     type Err = AddressError;
 
     fn from_str(pasted: &str) -> Result<Self, AddressError> {
-        let pasted = crate::names::trim(pasted).trim_matches(['"', '\'', '`', '<', '>']);
+        let pasted = crate::names::trim(pasted).trim_matches(QUOTES);
         let parse = |text: String| Url::parse(&text).map_err(AddressError::Malformed);
         let mut url = match pasted.split_once("://") {
             Some((scheme, rest)) => match scheme.to_ascii_lowercase().as_str() {
@@ -89,6 +92,10 @@ impl FromStr for RelayAddress {
         let prefix = segments.join("/");
         url.set_path(&prefix);
         url.set_fragment(None);
+        // One that is left inside could end up last, and would then read back as another address.
+        if url.as_str().contains(QUOTES) {
+            return Err(AddressError::Malformed(url::ParseError::InvalidDomainCharacter));
+        }
         Ok(Self(url))
     }
 }

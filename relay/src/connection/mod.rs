@@ -4,6 +4,8 @@ mod ending;
 mod metered;
 mod outbox;
 mod reader;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 use std::{

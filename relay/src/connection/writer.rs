@@ -47,7 +47,11 @@ async fn write_all(
                 outbox.filled.notified().await;
                 continue;
             }
-            Next::End(ending) => return Err(ending),
+            Next::End(ending) => {
+                // Half of a split socket holds back its last frame until it is flushed.
+                in_time(sink.flush()).await?;
+                return Err(ending);
+            }
         };
         while !rest.is_empty() {
             let piece = rest.split_to(rest.len().min(FRAGMENT_BYTES));

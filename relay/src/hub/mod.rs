@@ -16,6 +16,8 @@ mod presence;
 mod requests;
 mod rooms;
 mod session;
+#[cfg(test)]
+mod tests;
 
 use std::{
     collections::{HashMap, HashSet},

@@ -1,0 +1,8 @@
+#![allow(clippy::unwrap_used)]
+
+mod growth;
+mod properties;
+mod samples;
+mod signatures;
+mod typed;
+mod wire;

@@ -1,0 +1,113 @@
+//! The bytes on the wire. Released peers rely on every line of these snapshots: add, never change.
+
+use data_encoding::HEXLOWER;
+use insta::assert_snapshot;
+use talk2copilot_protocol::*;
+
+use crate::samples::{self, id};
+
+fn lines(each: impl IntoIterator<Item = String>) -> String {
+    each.into_iter().collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn frames_to_the_relay() {
+    for frame in samples::to_relay() {
+        assert_eq!(serde_json::from_str::<ToRelay>(&frame.to_json()).unwrap(), frame);
+    }
+    assert_snapshot!(lines(samples::to_relay().iter().map(ToRelay::to_json)));
+}
+
+#[test]
+fn frames_from_the_relay() {
+    for frame in samples::from_relay() {
+        assert_eq!(serde_json::from_str::<FromRelay>(&frame.to_json()).unwrap(), frame);
+    }
+    assert_snapshot!(lines(samples::from_relay().iter().map(FromRelay::to_json)));
+}
+
+#[test]
+fn envelopes_and_their_associated_data() {
+    let envelopes = [
+        samples::envelope(Class::Mail, Kind::QUESTION),
+        samples::envelope(Class::Mail, Kind::REPLY),
+        samples::envelope(Class::Status, Kind::STATUS),
+        samples::envelope(Class::Chunk, Kind(200)),
+    ];
+    assert_snapshot!(lines(envelopes.map(|envelope| {
+        assert_eq!(Envelope::decode(envelope.encode()).unwrap(), envelope);
+        let associated = associated_data(&envelope.header, &id("li"), &id("张三"));
+        format!("{}\n  {}", HEXLOWER.encode(&envelope.encode()), associated.escape_ascii())
+    })));
+}
+
+#[test]
+fn sealed_content() {
+    let (question, reply) =
+        (samples::question().encode().unwrap(), samples::reply().encode().unwrap());
+    let status = samples::status().encode();
+    assert_eq!(QuestionContent::decode(&question), Ok(samples::question()));
+    assert_eq!(ReplyContent::decode(&reply), Ok(samples::reply()));
+    assert_eq!(StatusContent::decode(&status), Ok(samples::status()));
+    assert_snapshot!(lines([question, reply, status].map(|it| it.escape_ascii().to_string())));
+}
+
+#[test]
+fn invite_key_code_and_codes() {
+    use RefusalCode::*;
+    let refusals = [
+        NoSharedRoom,
+        StaleKey,
+        MailboxFull,
+        TooLarge,
+        Offline,
+        Unsupported,
+        Malformed,
+        RateLimited,
+        NoSuchRoom,
+        RoomExists,
+        RoomFull,
+        TooManyRooms,
+        WrongPassword,
+        Removed,
+        NotMember,
+        NotOwner,
+        IsOwner,
+        NotAdmin,
+        NoSuchId,
+    ];
+    let refusals = refusals.map(|code| serde_json::to_string(&code).unwrap());
+    let closes = CloseCode::ALL
+        .map(|code| format!("{} {} {:?}", code.number(), code.label(), code.retry_after()));
+    let names = [samples::invite().to_line(), samples::key().code().to_string()];
+    assert_snapshot!(lines(names.into_iter().chain(closes).chain(refusals)));
+}
+
+#[test]
+fn the_largest_message_fits_the_relays_limit_and_one_byte_more_is_refused() {
+    let mut reply = samples::reply();
+    reply.body.text = "\0".repeat(limits::MESSAGE_BYTES - 1);
+    reply.body.snippet = Some("\"".into());
+    let fields = reply.encode().unwrap().len() - limits::MESSAGE_BYTES - 3 * 4;
+    let branch = reply.provenance.as_mut().unwrap().branch.as_mut().unwrap();
+    branch.push_str(&"x".repeat(limits::MESSAGE_FIELDS_BYTES - fields));
+    let (encapsulated_key, tag) = (32, 16);
+    assert!(reply.encode().unwrap().len() + encapsulated_key + tag <= limits::SEALED_MAIL_BYTES);
+    reply.body.text.push('x');
+    assert_eq!(reply.encode(), Err(ContentError::TooLarge));
+}
+
+#[test]
+fn the_largest_card_fits_a_log_in() {
+    let text = |characters| "𠀀".repeat(characters);
+    let card = Card {
+        id: id(&text(limits::ID_CHARS)),
+        name: text(limits::NAME_CHARS),
+        role: text(limits::ROLE_CHARS),
+        scope: text(limits::SCOPE_CHARS),
+        ..samples::card()
+    };
+    assert_eq!(card.check(), Ok(()));
+    let login = Login { card: card.sign(&samples::signer()), ..samples::login() };
+    assert!(ToRelay::Login(login).to_json().len() <= limits::LOGIN_FRAME_BYTES);
+}

@@ -1,0 +1,244 @@
+//! What needs a virtual clock, or a disk that commits only when told.
+
+use std::time::{Duration, Instant};
+
+use ed25519_dalek::SigningKey;
+use talk2copilot_protocol::{
+    Availability, Card, Class, Envelope, Header, Kind, MessageId, Operation, PersonKey, SealKey,
+    Secret, Visibility,
+    limits::{KICK_PAUSE, MAIL_LIFETIME, PROBE_TIME},
+};
+
+use super::*;
+
+const LI: Connection = Connection(1);
+const ZHANG: Connection = Connection(2);
+const NEWCOMER: Connection = Connection(3);
+const NOTHING: [&str; 0] = [];
+
+fn signer(id: &str) -> SigningKey {
+    SigningKey::from_bytes(&[id.as_bytes()[0]; 32])
+}
+
+fn join(room: &str, password: Option<&str>) -> Operation {
+    let (room, password) = (room.parse().unwrap(), password.map(Secret::new));
+    Operation::JoinRoom { room, password, create: true }
+}
+
+struct Rig {
+    hub: Hub,
+    now: Now,
+}
+
+impl Rig {
+    /// Li and Zhang, online in one room.
+    fn new() -> Self {
+        let hub = Hub::new(Saved::default(), Limits::default(), Metrics::default());
+        let mut rig = Self { hub, now: Now { instant: Instant::now(), unix_millis: 1 << 40 } };
+        for (connection, id) in [(LI, "li"), (ZHANG, "zhang")] {
+            rig.log_in(connection, id);
+            rig.commit();
+            rig.request(connection, join("team", None));
+        }
+        rig.commit();
+        rig.hub.effects().for_each(drop);
+        rig
+    }
+
+    fn log_in(&mut self, connection: Connection, id: &str) {
+        let card = Card {
+            id: id.parse().unwrap(),
+            key: PersonKey::of(&signer(id)),
+            seal_key: SealKey([0; 32]),
+            name: id.into(),
+            role: "developer".into(),
+            scope: "orders".into(),
+            counter: 1,
+            capabilities: Vec::new(),
+        };
+        let applicant = Applicant {
+            signed: card.sign(&signer(id)),
+            card,
+            protocol: 1,
+            version: "1.0.0".into(),
+            admin: true,
+            visibility: Visibility::Shown,
+            availability: Availability::Available,
+        };
+        self.hub.log_in(connection, applicant, self.now);
+    }
+
+    fn request(&mut self, from: Connection, operation: Operation) {
+        self.hub.request(from, 1, operation, self.now);
+    }
+
+    fn ask_zhang(&mut self, number: u8, bytes: usize) -> Label {
+        let (id, peer_id) = (MessageId([number; 16]), "zhang".parse().unwrap());
+        let (class, kind, peer_key) =
+            (Class::Mail, Kind::QUESTION, PersonKey::of(&signer("zhang")));
+        let header = Header { suite: 1, class, kind, id, peer_key, peer_id };
+        self.hub.post(LI, Envelope { header, sealed: vec![0; bytes].into() }, self.now);
+        Label { from: PersonKey::of(&signer("li")), id, status: false }
+    }
+
+    fn commit(&mut self) -> Batch {
+        let batch = self.hub.take_batch();
+        self.hub.committed(&batch, self.now);
+        batch
+    }
+
+    fn pass(&mut self, time: Duration) {
+        self.now.instant += time;
+        self.now.unix_millis += time.as_millis() as i64;
+        self.hub.tick(self.now);
+    }
+
+    /// Takes what one connection has been told, as frame types and close codes.
+    fn told(&mut self, connection: Connection) -> Vec<String> {
+        let kind = |text: &Bytes| {
+            let frame: serde_json::Value = serde_json::from_slice(text).unwrap();
+            frame["type"].as_str().unwrap().to_owned()
+        };
+        let theirs = self.hub.effects.0.extract_if(.., |effect| {
+            matches!(effect, Effect::Send(to, _) | Effect::Hash(to, _) if *to == connection)
+        });
+        let words = theirs.filter_map(|effect| match effect {
+            Effect::Send(_, Output::Text(text)) => Some(kind(&text)),
+            Effect::Send(_, Output::Burst(texts)) => texts.first().map(kind),
+            Effect::Send(_, Output::Mail(_)) => Some("mail".into()),
+            Effect::Send(_, Output::Ping) => Some("ping".into()),
+            Effect::Send(_, Output::Close(code, _)) => Some(code.number().to_string()),
+            Effect::Hash(..) => Some("hash".into()),
+            _ => None,
+        });
+        words.collect()
+    }
+}
+
+#[test]
+fn stored_done_and_a_first_welcome_wait_for_their_own_commit() {
+    let mut rig = Rig::new();
+    let earlier = rig.hub.take_batch();
+    rig.ask_zhang(1, 10);
+    rig.ask_zhang(1, 10);
+    rig.request(ZHANG, join("second", None));
+    rig.log_in(NEWCOMER, "wang");
+    rig.hub.committed(&earlier, rig.now);
+    let batch = rig.hub.take_batch();
+    rig.ask_zhang(1, 10);
+    assert_eq!(rig.told(LI), NOTHING);
+    assert_eq!(rig.told(ZHANG), ["mail", "rooms"]);
+    assert_eq!(rig.told(NEWCOMER), NOTHING);
+
+    rig.hub.committed(&batch, rig.now);
+    assert_eq!(rig.told(LI), ["stored"; 3]);
+    assert_eq!(rig.told(ZHANG), ["done"]);
+    assert_eq!(rig.told(NEWCOMER), ["welcome", "caught_up"]);
+}
+
+#[test]
+fn mail_acknowledged_before_its_commit_is_never_written() {
+    let mut rig = Rig::new();
+    let label = rig.ask_zhang(1, 10);
+    rig.hub.acknowledge(ZHANG, label);
+    assert_eq!(rig.told(LI), ["stored"]);
+    assert!(!rig.hub.has_batch() && rig.commit().mail.is_empty());
+    assert_eq!(rig.told(LI), NOTHING);
+}
+
+#[test]
+fn mail_refused_during_its_commit_is_not_called_stored() {
+    let mut rig = Rig::new();
+    rig.ask_zhang(1, 10);
+    let batch = rig.hub.take_batch();
+    rig.request(ZHANG, Operation::LeaveRoom { room: "team".parse().unwrap() });
+    rig.hub.committed(&batch, rig.now);
+    assert_eq!(rig.told(LI), ["refused", "peer_gone"]);
+}
+
+#[test]
+fn a_connection_gets_one_window_and_senders_pause_for_a_slow_disk() {
+    let mut rig = Rig::new();
+    rig.hub.limits.sender_bytes = 32 << 20;
+    let labels: Vec<Label> = (0..65).map(|n| rig.ask_zhang(n, 256 * 1024)).collect();
+    assert_eq!(rig.told(ZHANG), ["mail"; 4]);
+    rig.hub.acknowledge(ZHANG, labels[0]);
+    assert_eq!(rig.told(ZHANG), ["mail"]);
+    let batch = rig.hub.take_batch();
+    assert!(rig.hub.is_congested());
+    rig.hub.committed(&batch, rig.now);
+    assert!(!rig.hub.is_congested());
+}
+
+#[test]
+fn a_kick_lasts_a_minute() {
+    let mut rig = Rig::new();
+    rig.request(LI, Operation::Kick { id: "zhang".parse().unwrap() });
+    rig.pass(KICK_PAUSE - Duration::from_millis(1));
+    rig.log_in(NEWCOMER, "zhang");
+    rig.commit();
+    assert_eq!([rig.told(ZHANG), rig.told(NEWCOMER)], [["4006"]; 2]);
+    rig.pass(Duration::from_millis(1));
+    rig.log_in(Connection(4), "zhang");
+    assert_eq!(rig.told(Connection(4)), ["welcome", "caught_up"]);
+}
+
+#[test]
+fn a_silent_holder_is_replaced_after_the_probe_and_a_busy_one_is_not() {
+    let mut rig = Rig::new();
+    rig.log_in(NEWCOMER, "zhang");
+    rig.hub.heard(ZHANG);
+    rig.pass(PROBE_TIME);
+    assert_eq!([rig.told(ZHANG), rig.told(NEWCOMER)], [["ping"], ["4005"]]);
+
+    rig.log_in(Connection(4), "zhang");
+    rig.pass(PROBE_TIME - Duration::from_millis(1));
+    rig.commit();
+    assert_eq!(rig.told(Connection(4)), NOTHING);
+    rig.pass(Duration::from_millis(1));
+    rig.commit();
+    assert_eq!(rig.told(ZHANG), ["ping", "4004"]);
+    assert_eq!(rig.told(Connection(4)), ["welcome", "caught_up"]);
+}
+
+#[test]
+fn a_holder_that_was_just_leaving_makes_way_and_a_contender_that_left_is_forgotten() {
+    let mut rig = Rig::new();
+    rig.log_in(NEWCOMER, "zhang");
+    rig.log_in(Connection(4), "zhang");
+    rig.hub.heard(ZHANG);
+    rig.hub.disconnected(NEWCOMER, rig.now);
+    rig.hub.disconnected(ZHANG, rig.now);
+    rig.commit();
+    assert_eq!(rig.told(Connection(4)), ["welcome", "caught_up"]);
+}
+
+#[test]
+fn mail_lives_thirty_days() {
+    let mut rig = Rig::new();
+    rig.ask_zhang(1, 10);
+    rig.commit();
+    rig.pass(MAIL_LIFETIME - Duration::from_secs(1));
+    assert_eq!(rig.told(LI), ["stored"]);
+    rig.pass(Duration::from_secs(60));
+    assert_eq!(rig.told(LI), ["expired"]);
+}
+
+#[test]
+fn mail_flows_while_a_password_is_hashed_and_a_changed_password_is_checked_again() {
+    let mut rig = Rig::new();
+    rig.request(ZHANG, join("vault", Some("old")));
+    rig.hub.hashed(ZHANG, Proof::Hashed("old hash".into()), rig.now);
+    rig.request(LI, join("vault", Some("old")));
+    rig.request(LI, Operation::ListRooms);
+    rig.ask_zhang(1, 10);
+    rig.commit();
+    assert_eq!(rig.told(LI), ["hash", "stored"]);
+
+    let (room, password) = ("vault".parse().unwrap(), Some(Secret::new("new")));
+    rig.request(ZHANG, Operation::SetPassword { room, password });
+    rig.hub.hashed(ZHANG, Proof::Hashed("new hash".into()), rig.now);
+    rig.hub.hashed(LI, Proof::Matches("old hash".into()), rig.now);
+    rig.hub.hashed(LI, Proof::Wrong, rig.now);
+    assert_eq!(rig.told(LI), ["hash", "denied", "done"]);
+}

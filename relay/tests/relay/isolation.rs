@@ -1,0 +1,91 @@
+//! One device's bad behaviour is its own problem.
+
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use talk2copilot_protocol::{Availability, Class, ToRelay, Visibility};
+
+use crate::{
+    client::{Event, person, team},
+    process::{Relay, eventually},
+};
+
+const UNLIMITED: &str = "1000000000";
+
+#[test]
+fn a_reader_that_stops_delays_nobody_and_costs_bounded_memory() {
+    const MAIL: usize = 400;
+    let relay = Relay::with(&[
+        ("SENDER_MESSAGES", UNLIMITED),
+        ("SENDER_BYTES", UNLIMITED),
+        ("MAILBOX_BYTES", UNLIMITED),
+    ]);
+    let [mut li, mut zhang, frozen] = team(&relay, ["li", "zhang", "frozen"]);
+    let (before, body) = (relay.resident_mib(), "x".repeat(256 * 1024));
+    for n in 0..MAIL {
+        assert_eq!(li.ask(&frozen.who, n, &body), "stored");
+        if n % 2 == 0 {
+            li.post(&frozen.who.envelope(Class::Chunk, n, &body));
+        }
+        li.post(&zhang.who.envelope(Class::Mail, MAIL + n, "still flowing"));
+        let mail = zhang.mail();
+        zhang.ack(&mail);
+    }
+    let grown = relay.resident_mib().saturating_sub(before);
+    assert!(grown < 40, "150 MiB for a frozen reader took {grown} MiB of memory");
+    assert!(relay.metric(r#"dropped_total{class="chunk"}"#) > 0);
+    relay.wait_for_queued(MAIL);
+}
+
+#[test]
+fn a_reader_that_falls_too_far_behind_is_disconnected_and_keeps_its_mail() {
+    let relay =
+        Relay::with(&[("FRAMES_PER_SECOND", UNLIMITED), ("REQUESTS_PER_SECOND", UNLIMITED)]);
+    let [mut li, frozen] = team(&relay, ["li", "frozen"]);
+    assert_eq!(li.ask(&frozen.who, 1, "kept"), "stored");
+    eventually("the frozen reader is disconnected", || {
+        for n in 0..5000 {
+            let availability = Availability::Other(format!("{n:060}"));
+            li.send(&ToRelay::Presence { visibility: Visibility::Shown, availability });
+        }
+        li.drain();
+        relay.metric(r#"closes_total{cause="stalled"}"#) == 1
+    });
+    assert_eq!(frozen.who.connect(&relay).backlog(), ["kept"]);
+}
+
+#[test]
+fn a_password_guesser_is_limited_as_a_person_and_holds_up_nobody() {
+    let relay = Relay::with(&[("PASSWORD_GUESSES_PER_MINUTE", "3")]);
+    let [mut owner, mut guesser] = team(&relay, ["li", "guesser"]);
+    let vault = |password: &str| json!({ "room": "vault", "password": password });
+    owner.done("create_room", vault("right"));
+    let guesses = [(); 20].map(|()| guesser.begin("join_room", vault("wrong")));
+    guesser.post(&owner.who.envelope(Class::Mail, 1, "while hashing"));
+    assert_eq!(owner.mail().sealed, "while hashing");
+    person("honest").connect(&relay).done("join_room", vault("right"));
+
+    let answers = guesses.map(|guess| guesser.finish(guess).unwrap_err());
+    assert_eq!(answers[..3], ["wrong_password"; 3]);
+    assert_eq!(answers[3..], ["rate_limited"; 17]);
+    let mut disguised = guesser.who.other_workspace("disguised").connect(&relay);
+    assert_eq!(disguised.denied("join_room", vault("right")), "rate_limited");
+    // Right passwords cost nothing.
+    (0..4).for_each(|_| drop(owner.done("set_password", vault("changed"))));
+}
+
+#[test]
+fn a_device_past_its_rates_is_slowed_and_loses_nothing() {
+    let relay = Relay::with(&[("FRAMES_PER_SECOND", "50")]);
+    let [mut li, mut zhang] = team(&relay, ["li", "zhang"]);
+    let start = Instant::now();
+    (0..155).for_each(|n| li.post(&zhang.who.envelope(Class::Mail, n, "x")));
+    (0..155).for_each(|n| assert_eq!(li.receipt(n), "stored"));
+    assert!(start.elapsed() >= Duration::from_secs(1));
+    assert_eq!(zhang.drain().iter().filter(|event| matches!(event, Event::Mail(_))).count(), 155);
+
+    let relay = Relay::with(&[("REQUESTS_PER_SECOND", "2")]);
+    let (mut li, start) = (person("li").connect(&relay), Instant::now());
+    (0..23).for_each(|_| drop(li.drain()));
+    assert!(start.elapsed() >= Duration::from_secs(1));
+}

@@ -1,0 +1,13 @@
+//! The real relay process on loopback, driven by a raw WebSocket client.
+#![allow(clippy::unwrap_used)]
+
+mod administration;
+mod admission;
+mod client;
+mod durability;
+mod isolation;
+mod mail;
+mod operations;
+mod presence;
+mod process;
+mod rooms;
