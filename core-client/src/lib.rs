@@ -1,1 +1,49 @@
+//! The client that every host is built on. All rules live here; a host lends a model, a way to
+//! ask its user and perhaps a secret store, and shows what comes back.
+//!
+//! Start at [`Client::open`]. `docs/architecture.md` has the map.
 
+mod answering;
+mod breaker;
+pub mod bridge;
+mod client;
+mod clock;
+mod colleagues;
+mod conversations;
+mod doctor;
+mod drill;
+mod error;
+mod exchange;
+pub mod guard;
+mod host;
+mod identity;
+mod limits;
+mod link;
+mod mail;
+mod notices;
+mod places;
+mod settings;
+mod setup;
+mod status;
+mod store;
+mod tokens;
+pub mod tools;
+pub mod workspace;
+
+pub use answering::{
+    Decision, ModelError, ModelReply, ModelRequest, ToolCall, ToolOutput, ToolSpec, Turn,
+};
+pub use client::{Client, Environment, ModelAccess, Options, Stay, Unreviewed};
+pub use colleagues::{Choice, Colleague};
+pub use conversations::{Conversation, Draft, Reply};
+pub use doctor::{Check, Step, Verdict};
+pub use error::{Error, Failure, Result};
+pub use exchange::{Direction, RequestId, State};
+pub use host::{ChatRequest, Event, Host, Prompt, SecretStore};
+pub use link::{LinkState, Waiting};
+pub use notices::{Notice, NoticeKind};
+pub use places::Places;
+pub use settings::{Mode, Settings};
+pub use setup::{Connection, InviteLine, ProfileForm, Warnings};
+pub use status::{ProfileView, RoomChoice, Status};
+pub use store::AuditEntry;

@@ -1,0 +1,96 @@
+//! What becomes of incoming questions. One process of a profile is in charge of them: one with a
+//! model if there is any, and otherwise the one that holds the connection.
+
+mod background;
+mod chat;
+mod model;
+mod prompt;
+mod review;
+mod triage;
+
+use std::{
+    fs::File,
+    sync::{Arc, Mutex},
+};
+
+use futures_util::{FutureExt, future::OptionFuture};
+
+pub use self::{
+    model::{ModelError, ModelReply, ModelRequest, ToolCall, ToolOutput, ToolSpec, Turn},
+    review::Decision,
+};
+use crate::{Client, Mode, ModelAccess, RequestId, Result, client::lock, clock, places};
+
+#[derive(Default)]
+pub(crate) struct Seat {
+    /// Held by the one process whose model answers.
+    lock: Mutex<Option<File>>,
+    /// The question that this process is answering.
+    working_on: Mutex<Option<RequestId>>,
+}
+
+/// Gives the question up however the work ends, so that triage takes it up again.
+struct Working<'a>(&'a Seat);
+
+impl Drop for Working<'_> {
+    fn drop(&mut self) {
+        *lock(&self.0.working_on) = None;
+    }
+}
+
+#[derive(PartialEq)]
+enum Charge {
+    Ours,
+    /// Another process has it, and this one takes over when that one exits.
+    Standby,
+    Others,
+}
+
+impl Client {
+    fn charge(&self) -> Result<Charge> {
+        let has_model = self.environment().model != ModelAccess::None;
+        let mut seat = lock(&self.answerer.lock);
+        if seat.is_some() {
+            return Ok(Charge::Ours);
+        }
+        if !has_model && !self.link.holds_connection() {
+            return Ok(Charge::Others);
+        }
+        let Some(free) = places::try_lock(&self.places.profile.join("answerer.lock"))? else {
+            return Ok(Charge::Standby);
+        };
+        *seat = has_model.then_some(free);
+        Ok(Charge::Ours)
+    }
+}
+
+pub(crate) async fn run(client: Arc<Client>) -> Result<()> {
+    let mut changes = client.changes.subscribe();
+    let mut job = None;
+    loop {
+        let plan = client.triage()?;
+        if let (None, Some((id, mode))) = (&job, plan.next) {
+            *lock(&client.answerer.working_on) = Some(id.clone());
+            let (client, working) = (&client, Working(&client.answerer));
+            job = Some(
+                async move {
+                    let _working = working;
+                    match mode {
+                        Mode::Chat => client.hand_to_chat(&id).await,
+                        _ => client.answer_in_background(&id).await,
+                    }
+                }
+                .boxed(),
+            );
+        }
+        tokio::select! {
+            _ = changes.changed() => {}
+            () = clock::sleep_until(plan.wake_at) => {}
+            Some(outcome) = OptionFuture::from(job.as_mut()) => {
+                job = None;
+                outcome?;
+            }
+            () = client.closing.cancelled() => return Ok(()),
+        }
+    }
+}

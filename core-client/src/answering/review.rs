@@ -1,0 +1,83 @@
+//! What the user can do with a question or a draft.
+
+use serde::Deserialize;
+use talk2copilot_protocol::{Author, Body};
+use ts_rs::TS;
+
+use crate::{
+    Client, Conversation, Error, Result, State,
+    exchange::{Answer, Work},
+    store::Selection,
+    tools::{Audience, Call, Outcome, checked_body},
+};
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum Decision {
+    /// Sends the draft as it is.
+    Send,
+    /// Sends this in its place, with the draft's record of what was read.
+    Edit { text: String },
+    /// Works on any open question. A draft is not sent, and a note is optional.
+    Decline { note: Option<String> },
+}
+
+impl Client {
+    /// The questions whose draft waits for review, oldest first.
+    pub fn drafts(&self) -> Result<Vec<Conversation>> {
+        self.read(|records| {
+            let mut open = records.exchanges(Selection::OpenIncoming)?;
+            open.retain(|exchange| exchange.standing.state == State::AwaitingApproval);
+            open.iter().map(|exchange| self.view(records, exchange)).collect()
+        })
+    }
+
+    pub async fn review(&self, request_id: &str, decision: Decision) -> Result<Outcome> {
+        let (exchange, draft) = self.read(|records| {
+            let exchange = self.repliable(records, request_id)?;
+            let draft = records.answer(&exchange.request_id)?;
+            let is_waiting = exchange.standing.state == State::AwaitingApproval;
+            Ok((exchange, draft.filter(|_| is_waiting)))
+        })?;
+        let declined = matches!(decision, Decision::Decline { .. });
+        let answer = match (decision, draft) {
+            (Decision::Decline { note }, _) => {
+                let note = note.filter(|note| !note.trim().is_empty());
+                let body =
+                    note.map_or(Ok(Body::default()), |note| checked_body(&note, None, None))?;
+                Answer { body, provenance: None, model: None }
+            }
+            (_, None) => return Err(Error::NoDraft(exchange.request_id)),
+            (decision, Some(mut draft)) => {
+                let mut by = Author::Approved;
+                if let Decision::Edit { text } = decision
+                    && text.trim() != draft.body.text
+                {
+                    (draft.body, by) = (checked_body(&text, None, None)?, Author::Person);
+                }
+                if let Some(provenance) = &mut draft.provenance {
+                    provenance.by = by;
+                }
+                draft
+            }
+        };
+        let call = Call { audience: Audience::Person, progress: &drop };
+        self.reply(&exchange, answer, declined, call).await
+    }
+
+    /// The user's "Answer with Copilot": a background answer, whatever the mode or the breaker say.
+    pub fn answer_with_model(&self, request_id: &str) -> Result<()> {
+        self.write(|records| {
+            let mut exchange = self.repliable(records, request_id)?;
+            if exchange.is_replied() {
+                return Err(Error::AlreadyReplied(exchange.request_id));
+            }
+            if exchange.standing.state == State::Answering && !exchange.work.in_chat {
+                return Ok(());
+            }
+            exchange.work =
+                Work { admitted: exchange.work.admitted, requested: true, ..Work::default() };
+            records.save_standing(&mut exchange, State::Delivered.into())
+        })
+    }
+}

@@ -1,0 +1,259 @@
+//! Decides, for every open question, whether it is held and why, and which is answered next.
+//!
+//! It looks at all of them after every change, so a held question is taken up as soon as its
+//! reason ends, and one that was being answered before a restart is simply next again.
+
+use std::collections::HashMap;
+
+use talk2copilot_protocol::PersonKey;
+
+use super::Charge;
+use crate::{
+    Client, Direction, Mode, ModelAccess, NoticeKind, RequestId, Result, State,
+    breaker::{Breaker, Full},
+    client::lock,
+    clock::{self, Millis},
+    exchange::{Exchange, Hold, Standing, Work},
+    store::{ProfileRecords, Selection},
+    tools::words,
+};
+
+/// How soon a process on standby notices that the one in charge has exited.
+const STANDBY_MILLIS: Millis = 1000;
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub(super) next: Option<(RequestId, Mode)>,
+    /// When something changes by time alone.
+    pub(super) wake_at: Option<Millis>,
+}
+
+impl Plan {
+    fn wake_by(&mut self, time: Option<Millis>) {
+        self.wake_at = [self.wake_at, time].into_iter().flatten().min();
+    }
+}
+
+/// What holds for all questions alike.
+#[derive(Debug, Clone, Copy)]
+struct Circumstances {
+    mode: Mode,
+    do_not_disturb: bool,
+    trusted: bool,
+    model: ModelAccess,
+    has_budget: bool,
+    now: Millis,
+}
+
+impl Circumstances {
+    /// How a question that the breaker has let through is answered, or why it is not.
+    fn way_for(&self, work: &Work) -> Result<Mode, Hold> {
+        let mode = if work.requested { Mode::Background } else { self.mode };
+        Err(match (mode, self.model, work.parked) {
+            (.., Some(parked)) => parked,
+            _ if self.do_not_disturb && !work.requested => Hold::DoNotDisturb,
+            (Mode::Manual, ..) => Hold::Manual,
+            (_, ModelAccess::None, _) => Hold::NoModel,
+            _ if !self.trusted => Hold::UntrustedWorkspace,
+            (Mode::Chat, ..) => return Ok(mode),
+            (_, ModelAccess::NeedsConsent, _) => Hold::NoConsent,
+            (_, ModelAccess::Unavailable, _) => Hold::NoModel,
+            _ if !self.has_budget => Hold::Budget,
+            _ if work.rests_until > Some(self.now) => Hold::ModelRetry,
+            _ => return Ok(mode),
+        })
+    }
+}
+
+struct Pass<'a> {
+    client: &'a Client,
+    records: &'a ProfileRecords<'a>,
+    circumstances: Circumstances,
+    breaker: Breaker,
+    /// Colleagues whose count this pass has already found full.
+    full: HashMap<PersonKey, Full>,
+    plan: Plan,
+}
+
+impl Client {
+    pub(crate) fn triage(&self) -> Result<Plan> {
+        match self.charge()? {
+            Charge::Ours => {}
+            Charge::Standby => {
+                return Ok(Plan { next: None, wake_at: Some(clock::now() + STANDBY_MILLIS) });
+            }
+            Charge::Others => return Ok(Plan::default()),
+        }
+        let (settings, environment) = (self.settings()?, self.environment());
+        let spent = self.person(|me| me.model_requests(&clock::today()))?;
+        self.write(|records| {
+            records.trim(settings.history_length)?;
+            if !records.state()?.profile.confirmed {
+                return Ok(Plan::default());
+            }
+            let circumstances = Circumstances {
+                mode: settings.mode,
+                do_not_disturb: settings.do_not_disturb,
+                trusted: environment.trusted,
+                model: environment.model,
+                has_budget: spent < settings.daily_budget,
+                now: clock::now(),
+            };
+            let (breaker, full, plan) = (self.breaker()?, HashMap::new(), Plan::default());
+            let mut pass = Pass { client: self, records, circumstances, breaker, full, plan };
+            for exchange in records.exchanges(Selection::OpenIncoming)? {
+                pass.look_at(exchange)?;
+            }
+            Ok(pass.plan)
+        })
+    }
+
+    /// What keeps every model away from a colleague's mail, whatever the mode.
+    pub(super) fn hold_on_sender(&self, exchange: &Exchange) -> Result<Option<Hold>> {
+        let peer = &exchange.peer;
+        Ok(if self.is_disabled(peer.key)? {
+            Some(Hold::Disabled)
+        } else {
+            (!self.is_accepted(exchange.relay, &peer.id, peer.key)?).then_some(Hold::KeyChanged)
+        })
+    }
+}
+
+impl Pass<'_> {
+    fn look_at(&mut self, mut exchange: Exchange) -> Result<()> {
+        if exchange.standing.state == State::AwaitingApproval {
+            return Ok(());
+        }
+        let before = exchange.clone();
+        let standing = self.decide(&mut exchange)?;
+        // These need nothing from the user, or have a notice of their own, or ask for quiet.
+        let quiet = [Hold::Disabled, Hold::DoNotDisturb, Hold::Breaker, Hold::ModelRetry];
+        if standing.hold().is_some_and(|hold| !quiet.contains(&hold)) && !exchange.work.announced {
+            exchange.work.announced = true;
+            let message = format!(
+                "{} has asked a question. {}",
+                exchange.peer.id,
+                words::for_receiver(&standing)
+            );
+            self.records.notify(NoticeKind::Question, Some(&exchange.request_id), message)?;
+        }
+        if exchange == before && standing == before.standing {
+            return Ok(());
+        }
+        self.records.save_standing(&mut exchange, standing)
+    }
+
+    fn decide(&mut self, exchange: &mut Exchange) -> Result<Standing> {
+        if let Some(hold) = self.client.hold_on_sender(exchange)? {
+            return Ok(hold.into());
+        }
+        if lock(&self.client.answerer.working_on).as_ref() == Some(&exchange.request_id) {
+            return Ok(exchange.standing.clone());
+        }
+        let work = &mut exchange.work;
+        if work.in_chat {
+            if work.rests_until > Some(self.circumstances.now) {
+                self.plan.wake_by(work.rests_until);
+                return Ok(State::Answering.into());
+            }
+            (work.in_chat, work.parked) = (false, Some(Hold::Manual));
+        }
+        if !work.admitted && !work.requested && !self.admit(exchange)? {
+            return Ok(Hold::Breaker.into());
+        }
+        Ok(match self.circumstances.way_for(&exchange.work) {
+            Ok(mode) => {
+                self.plan.next.get_or_insert_with(|| (exchange.request_id.clone(), mode));
+                State::Delivered.into()
+            }
+            Err(hold) => {
+                self.plan.wake_by(match hold {
+                    Hold::Budget => clock::next_midnight(),
+                    Hold::ModelRetry => exchange.work.rests_until,
+                    _ => None,
+                });
+                hold.into()
+            }
+        })
+    }
+
+    fn admit(&mut self, exchange: &mut Exchange) -> Result<bool> {
+        let key = exchange.peer.key;
+        if !self.full.contains_key(&key) {
+            let Some(full) = self.breaker.full(self.records, key)? else {
+                exchange.work.admitted = true;
+                self.records.count_exchange(exchange, self.circumstances.now)?;
+                return Ok(true);
+            };
+            self.breaker.stop(self.records, &exchange.peer, Direction::Incoming)?;
+            self.plan.wake_by(Some(full.recovers_at));
+            self.full.insert(key, full);
+        }
+        Ok(false)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const READY: Circumstances = Circumstances {
+        mode: Mode::Background,
+        do_not_disturb: false,
+        trusted: true,
+        model: ModelAccess::Ready,
+        has_budget: true,
+        now: 1000,
+    };
+
+    #[test]
+    fn each_bound_holds_a_question_with_its_own_reason() {
+        let cases = [
+            (READY, Ok(Mode::Background)),
+            (Circumstances { mode: Mode::Manual, ..READY }, Err(Hold::Manual)),
+            (Circumstances { do_not_disturb: true, ..READY }, Err(Hold::DoNotDisturb)),
+            (Circumstances { trusted: false, ..READY }, Err(Hold::UntrustedWorkspace)),
+            (
+                Circumstances { mode: Mode::Chat, trusted: false, ..READY },
+                Err(Hold::UntrustedWorkspace),
+            ),
+            (Circumstances { model: ModelAccess::NeedsConsent, ..READY }, Err(Hold::NoConsent)),
+            (
+                Circumstances { mode: Mode::Chat, model: ModelAccess::NeedsConsent, ..READY },
+                Ok(Mode::Chat),
+            ),
+            (
+                Circumstances { mode: Mode::Chat, model: ModelAccess::None, ..READY },
+                Err(Hold::NoModel),
+            ),
+            (Circumstances { has_budget: false, ..READY }, Err(Hold::Budget)),
+        ];
+        for (circumstances, expected) in cases {
+            assert_eq!(circumstances.way_for(&Work::default()), expected, "{circumstances:?}");
+        }
+    }
+
+    #[test]
+    fn the_users_request_overrides_mode_and_quiet_but_not_consent_trust_or_budget() {
+        let requested = Work { requested: true, ..Work::default() };
+        let quiet = Circumstances { mode: Mode::Manual, do_not_disturb: true, ..READY };
+        assert_eq!(quiet.way_for(&requested), Ok(Mode::Background));
+        assert_eq!(
+            Circumstances { trusted: false, ..quiet }.way_for(&requested),
+            Err(Hold::UntrustedWorkspace)
+        );
+        assert_eq!(
+            Circumstances { has_budget: false, ..quiet }.way_for(&requested),
+            Err(Hold::Budget)
+        );
+        let unasked = Circumstances { model: ModelAccess::NeedsConsent, ..quiet };
+        assert_eq!(unasked.way_for(&requested), Err(Hold::NoConsent));
+    }
+
+    #[test]
+    fn a_failed_answer_rests_until_its_time() {
+        let resting = |until| Work { rests_until: Some(until), ..Work::default() };
+        assert_eq!(READY.way_for(&resting(1001)), Err(Hold::ModelRetry));
+        assert_eq!(READY.way_for(&resting(1000)), Ok(Mode::Background));
+    }
+}

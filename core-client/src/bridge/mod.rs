@@ -1,0 +1,164 @@
+//! The core for hosts in another language: commands and results as JSON, with generated types.
+
+mod generated;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use talk2copilot_protocol::{Listing, Operation, RoomName, Secret};
+use ts_rs::TS;
+
+pub use self::generated::{manifest_contributions, typescript};
+use crate::{
+    AuditEntry, ChatRequest, Check, Choice, Client, Colleague, Connection, Conversation, Decision,
+    Environment, Error, Failure, InviteLine, ModelRequest, Options, Places, ProfileForm, Prompt,
+    RequestId, Result, Status, Stay, Unreviewed, Warnings,
+    client::catch_panic,
+    tools::{Audience, Call, Confirmation, Outcome, Progress, ReplyMessage, Tool},
+};
+
+/// What a host opens its profile with.
+#[derive(Debug, Deserialize, TS)]
+pub struct Opening {
+    /// The host's own folder for profiles. Without one they are in the user's data folder.
+    pub storage: Option<std::path::PathBuf>,
+    /// Any text that names this workspace, and stays the same across reloads.
+    pub workspace: String,
+    pub environment: Environment,
+}
+
+impl Opening {
+    pub fn into_options(self) -> Result<Options> {
+        Ok(Options {
+            places: Places::for_workspace(self.storage.as_deref(), &self.workspace)?,
+            stay: Stay::Resident,
+            environment: self.environment,
+            unreviewed: Unreviewed::NobodyElse,
+        })
+    }
+}
+
+/// What the core asks of such a host. Each variant says what the answer is.
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "request", rename_all = "snake_case")]
+pub enum HostRequest {
+    /// A boolean.
+    Confirm(Prompt),
+    /// A `ModelReply` or a `ModelError`.
+    Complete(ModelRequest),
+    /// Null, or a string that says why it could not be opened.
+    OpenChat(ChatRequest),
+    /// The secret or null.
+    ReadSecret { name: String },
+    /// Null.
+    WriteSecret { name: String, value: String },
+}
+
+/// Declares each command once: its input, its result and what it calls.
+macro_rules! commands {
+    ($client:ident, $progress:ident; $(
+        $(#[doc = $doc:literal])* $name:ident { $($field:ident: $type:ty),* } -> $output:ty = $body:expr;
+    )*) => {
+        #[allow(non_camel_case_types, clippy::large_enum_variant)]
+        #[derive(Deserialize)]
+        #[serde(tag = "command")]
+        enum Command { $($name { $($field: $type),* }),* }
+
+        async fn dispatch(
+            $client: &Client,
+            command: Command,
+            $progress: &(dyn Fn(Progress) + Send + Sync),
+        ) -> Result<Value> {
+            match command {
+                $(Command::$name { $($field),* } => {
+                    let output: $output = $body;
+                    Ok(json!(output))
+                })*
+            }
+        }
+
+        fn describe_commands(types: &mut generated::Types) {
+            $(
+                let fields = vec![$((stringify!($field), types.name::<$type>())),*];
+                let output = types.name::<$output>();
+                types.command(stringify!($name), &[$($doc),*], fields, output);
+            )*
+        }
+    };
+}
+
+commands! { client, progress;
+    configure { environment: Environment } -> () = client.configure(environment);
+    status {} -> Status = client.status()?;
+    connect { connection: Connection } -> Warnings = client.connect(connection).await?;
+    save_profile { form: ProfileForm } -> () = client.save_profile(form)?;
+    /// Waits until the profile is connected and in its rooms.
+    joined {} -> () = client.joined().await?;
+    check_connection {} -> Vec<Check> = client.check_connection().await;
+    save_template {} -> () = client.save_template()?;
+    invite { room: Option<RoomName>, password: Option<Secret> } -> InviteLine =
+        client.invite(room, password).await?;
+    /// A room's or an admin's operation.
+    request { operation: Operation } -> Listing = client.request(operation).await?;
+    retire {} -> Warnings = client.retire().await?;
+    export_key { passphrase: Secret } -> String = client.export_key(&passphrase)?;
+    import_key { key: String, passphrase: Secret } -> Warnings = client.import_key(&key, &passphrase)?;
+
+    /// What to show before `call_tool`. With null, call it without asking.
+    preview { tool: Tool, input: Value } -> Option<Confirmation> = client.preview(tool, &input).await;
+    /// The result goes to the model as it is, a failure too.
+    call_tool { tool: Tool, input: Value } -> Value =
+        client.call_tool(tool, &input, Call { audience: Audience::Model, progress }).await;
+
+    /// Everyone, offline and disabled ones too.
+    colleagues {} -> Vec<Colleague> = client.colleagues()?;
+    choose { id: String, choice: Choice } -> Colleague = client.choose(&id, choice).await?;
+    /// Asks the user through the host.
+    accept_key { id: String } -> bool = client.accept_key(&id).await?;
+
+    conversations { query: Option<String>, limit: usize } -> Vec<Conversation> =
+        client.conversations(query.as_deref(), limit)?;
+    conversation { request_id: String } -> Conversation = client.conversation(&request_id)?;
+    mark_read { request_ids: Vec<RequestId> } -> () = client.mark_read(&request_ids)?;
+    /// A reply that the user has written.
+    reply { request_id: String, text: String } -> Outcome = {
+        let input = ReplyMessage { request_id, message: text, ..ReplyMessage::default() };
+        client.reply_message(input, Call { audience: Audience::Person, progress }).await?
+    };
+    review { request_id: String, decision: Decision } -> Outcome =
+        client.review(&request_id, decision).await?;
+    answer_with_model { request_id: String } -> () = client.answer_with_model(&request_id)?;
+    answer_in_chat { request_id: String } -> () = client.answer_in_chat(&request_id).await?;
+    /// The text to put into the chat's input without sending it.
+    continue_in_chat { request_id: String } -> ChatRequest = client.continue_in_chat(&request_id)?;
+
+    reset_breaker {} -> () = client.reset_breaker()?;
+    clear_history {} -> usize = client.clear_history()?;
+    audit_log {} -> Vec<AuditEntry> = client.audit_log()?;
+}
+
+/// Runs `{"command": name, ...input}`. A panic comes back as a failure like any other.
+pub async fn run(
+    client: &Client,
+    command: Value,
+    progress: &(dyn Fn(Progress) + Send + Sync),
+) -> Result<Value, Failure> {
+    let work = async {
+        let command = serde_json::from_value(command)
+            .map_err(|cause| Error::InvalidInput(cause.to_string()))?;
+        dispatch(client, command, progress).await
+    };
+    catch_panic(work).await.map_err(|error| Failure::from(&error))
+}
+
+/// Opens a profile, with a panic as a failure like any other.
+pub async fn open(
+    opening: Value,
+    host: std::sync::Arc<dyn crate::Host>,
+) -> Result<std::sync::Arc<Client>, Failure> {
+    let work = async {
+        let opening: Opening = serde_json::from_value(opening)
+            .map_err(|cause| Error::InvalidInput(cause.to_string()))?;
+        Client::open(opening.into_options()?, host)
+    };
+    catch_panic(work).await.map_err(|error| Failure::from(&error))
+}

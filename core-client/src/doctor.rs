@@ -1,0 +1,135 @@
+//! Walks the way to a colleague step by step, and names the first step that fails.
+
+use serde::Serialize;
+use talk2copilot_protocol::VERSION;
+use ts_rs::TS;
+
+use crate::{
+    Client, Error, Failure, Result,
+    limits::{DIAL_TIME, REQUEST_TIME},
+    link,
+};
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    TS,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Step {
+    Address,
+    Proxy,
+    Tls,
+    Token,
+    Version,
+    Id,
+    Room,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Ok,
+    Failed,
+    NotChecked,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Check {
+    pub step: Step,
+    pub verdict: Verdict,
+    /// What was found or, for the step that failed, the cause and the cure.
+    pub message: String,
+    pub code: Option<String>,
+}
+
+fn step_of(code: &str) -> Step {
+    match code {
+        "proxy_failed" => Step::Proxy,
+        "tls_failed" | "invalid_ca_file" => Step::Tls,
+        "wrong_token" | "no_token" | "invalid_token" => Step::Token,
+        "version_refused" | "other_version_running" => Step::Version,
+        "incomplete_profile"
+        | "unconfirmed_profile"
+        | "id_bound"
+        | "id_in_use"
+        | "replaced"
+        | "kicked"
+        | "banned"
+        | "invalid_login" => Step::Id,
+        _ => Step::Address,
+    }
+}
+
+impl Client {
+    pub async fn check_connection(&self) -> Vec<Check> {
+        let mut found = Vec::new();
+        let failure = match self.walk(&mut found).await {
+            Ok(None) => None,
+            Ok(Some(room_failure)) => Some((Step::Room, room_failure)),
+            Err(error) => Some((step_of(error.code()), Failure::from(&error))),
+        };
+        let check = |&step: &Step| {
+            let finding =
+                found.iter().find(|(found, _)| *found == step).map(|(_, text)| text.clone());
+            let (verdict, message, code) = match (&failure, finding) {
+                (Some((failed, failure)), _) if *failed == step => {
+                    (Verdict::Failed, failure.message.clone(), Some(failure.code.clone()))
+                }
+                (Some((failed, _)), _) if *failed < step => {
+                    (Verdict::NotChecked, String::new(), None)
+                }
+                (_, Some(finding)) => (Verdict::Ok, finding, None),
+                (_, None) => (Verdict::NotChecked, String::new(), None),
+            };
+            Check { step, verdict, message, code }
+        };
+        <Step as strum::VariantArray>::VARIANTS.iter().map(check).collect()
+    }
+
+    /// Notes what each step will have shown if the failure, if any, belongs to a later one.
+    async fn walk(&self, found: &mut Vec<(Step, String)>) -> Result<Option<Failure>> {
+        let address = self.person(|me| me.shared())?.relay.ok_or(Error::NoRelay)?.address;
+        let (route, tokens) = (self.route(&address)?, self.read_tokens(&address).await?);
+        let tls = if address.is_tls() {
+            "the certificate is trusted"
+        } else {
+            "not used, so the token travels unencrypted"
+        };
+        found.extend([
+            (Step::Address, address.to_string()),
+            (Step::Proxy, route.proxy()?.unwrap_or_else(|| "none".to_owned())),
+            (Step::Tls, tls.to_owned()),
+            (
+                Step::Token,
+                if tokens.token.is_some() { "accepted" } else { "none needed" }.to_owned(),
+            ),
+        ]);
+        let (mut socket, challenge) = link::greet(&route, &tokens).await?;
+        socket.close(None).await.ok();
+
+        let id = self.target()?.card.id;
+        let link = self.retried(DIAL_TIME + REQUEST_TIME).await?;
+        let rights = if link.admin { ", with admin rights" } else { "" };
+        found.extend([
+            (Step::Version, format!("relay {}, this client {VERSION}", challenge.version)),
+            (Step::Id, format!("{id}, key code {}{rights}", self.identity().key().code())),
+        ]);
+        if !link.is_connected() {
+            return Err(link.trouble());
+        }
+        let status = self.status()?;
+        let rooms = status.rooms.iter().filter(|room| room.chosen).map(|room| room.name.as_str());
+        found.push((Step::Room, rooms.collect::<Vec<_>>().join(", ")));
+        Ok(status.problem)
+    }
+}

@@ -1,0 +1,136 @@
+//! A person's two keys: one signs, one seals. They live in an owner-only file and not in the
+//! keyring, so that a locked keyring can never cause a new identity to be made.
+
+use std::path::Path;
+
+use age::secrecy::SecretString;
+use data_encoding::HEXLOWER;
+use ed25519_dalek::SigningKey;
+use hpke::{
+    Deserializable, Kem as _, OpModeR, OpModeS, Serializable, aead::ChaCha20Poly1305,
+    kdf::HkdfSha256, kem::X25519HkdfSha256 as Kem,
+};
+use serde::{Deserialize, Serialize};
+use talk2copilot_protocol::{PersonKey, SealKey, Secret};
+use zeroize::Zeroizing;
+
+use crate::{Error, Result, places};
+
+const FILE: &str = "identity.key";
+const FORMAT: u32 = 1;
+const INFO: &[u8] = b"talk2copilot";
+/// An encapsulated X25519 key leads every sealed payload.
+const ENCAPSULATED_BYTES: usize = 32;
+
+type PrivateKey = <Kem as hpke::Kem>::PrivateKey;
+type PublicKey = <Kem as hpke::Kem>::PublicKey;
+
+pub(crate) struct Identity {
+    pub signer: SigningKey,
+    sealer: PrivateKey,
+    sealer_public: PublicKey,
+}
+
+#[derive(Serialize, Deserialize)]
+struct KeyFile {
+    format: u32,
+    signing: Secret,
+    sealing: Secret,
+    /// Only in an export, where the name travels with the key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+}
+
+impl Identity {
+    pub fn load_or_create(folder: &Path) -> Result<Self> {
+        // Two windows that start together must end up with one key.
+        let lock_path = folder.join("identity.lock");
+        let lock = places::open_private(&lock_path)?;
+        lock.lock().map_err(Error::file(lock_path))?;
+
+        let path = folder.join(FILE);
+        if let Some(json) = places::read_if_present(&path)?.map(Zeroizing::new) {
+            let damaged = || Error::Damaged { path: path.clone(), cause: "it is no key".into() };
+            let file: KeyFile = serde_json::from_slice(&json).map_err(|_| damaged())?;
+            if file.format > FORMAT {
+                return Err(Error::NewerFormat(path));
+            }
+            return Self::from_file(&file).ok_or_else(damaged);
+        }
+        let (sealer, sealer_public) = Kem::gen_keypair();
+        let created =
+            Self { signer: SigningKey::from_bytes(&rand::random()), sealer, sealer_public };
+        places::write_private(&path, &created.to_json(None))?;
+        Ok(created)
+    }
+
+    /// Makes this the person's key. The one before it stays beside it, under its key code.
+    pub fn replace(&self, previous: &Self, folder: &Path) -> Result<()> {
+        let kept = folder.join(format!("identity-{}.key", previous.key().code()));
+        places::write_private(&kept, &previous.to_json(None))?;
+        places::write_private(&folder.join(FILE), &self.to_json(None))
+    }
+
+    pub fn key(&self) -> PersonKey {
+        PersonKey::of(&self.signer)
+    }
+
+    pub fn seal_key(&self) -> SealKey {
+        SealKey(self.sealer_public.to_bytes().into())
+    }
+
+    /// None if the recipient's key is one that nothing can be sealed to.
+    pub fn seal(&self, recipient: &SealKey, associated: &[u8], plain: &[u8]) -> Option<Vec<u8>> {
+        let mode = OpModeS::Auth((self.sealer.clone(), self.sealer_public.clone()));
+        let recipient = PublicKey::from_bytes(&recipient.0).ok()?;
+        let seal = hpke::single_shot_seal::<ChaCha20Poly1305, HkdfSha256, Kem>;
+        let (encapsulated, sealed) = seal(&mode, &recipient, INFO, plain, associated).ok()?;
+        Some([encapsulated.to_bytes().as_slice(), &sealed].concat())
+    }
+
+    /// None unless `sender` sealed exactly this, for us, with the same associated data.
+    pub fn open(&self, sender: &SealKey, associated: &[u8], sealed: &[u8]) -> Option<Vec<u8>> {
+        let (encapsulated, sealed) = sealed.split_at_checked(ENCAPSULATED_BYTES)?;
+        let encapsulated = Deserializable::from_bytes(encapsulated).ok()?;
+        let mode = OpModeR::Auth(PublicKey::from_bytes(&sender.0).ok()?);
+        let open = hpke::single_shot_open::<ChaCha20Poly1305, HkdfSha256, Kem>;
+        open(&mode, &self.sealer, &encapsulated, INFO, sealed, associated).ok()
+    }
+
+    /// The key and name as an armoured age file.
+    pub fn export(&self, name: Option<String>, passphrase: &Secret) -> Result<String> {
+        if passphrase.expose().is_empty() {
+            return Err(Error::EmptyPassphrase);
+        }
+        let recipient = age::scrypt::Recipient::new(SecretString::from(passphrase.expose()));
+        age::encrypt_and_armor(&recipient, &self.to_json(name))
+            .map_err(|cause| Error::Internal(cause.to_string()))
+    }
+
+    pub fn import(armoured: &str, passphrase: &Secret) -> Result<(Self, Option<String>)> {
+        let mut identity = age::scrypt::Identity::new(SecretString::from(passphrase.expose()));
+        // age's own bound goes by this machine's speed, and the file came from another.
+        identity.set_max_work_factor(22);
+        let json = age::decrypt(&identity, armoured.trim().as_bytes())
+            .map(Zeroizing::new)
+            .map_err(|cause| Error::KeyImportFailed(cause.to_string()))?;
+        let file = serde_json::from_slice::<KeyFile>(&json).ok();
+        file.and_then(|file| Some((Self::from_file(&file)?, file.name)))
+            .ok_or_else(|| Error::KeyImportFailed("it holds no key".into()))
+    }
+
+    fn from_file(file: &KeyFile) -> Option<Self> {
+        let bytes =
+            |hex: &Secret| HEXLOWER.decode(hex.expose().as_bytes()).ok().map(Zeroizing::new);
+        let signer = SigningKey::try_from(bytes(&file.signing)?.as_slice()).ok()?;
+        let sealer = PrivateKey::from_bytes(&bytes(&file.sealing)?).ok()?;
+        Some(Self { signer, sealer_public: Kem::sk_to_pk(&sealer), sealer })
+    }
+
+    fn to_json(&self, name: Option<String>) -> Zeroizing<Vec<u8>> {
+        let hex = |bytes: &[u8]| Secret::new(&HEXLOWER.encode(bytes));
+        let (signing, sealing) = (hex(self.signer.as_bytes()), hex(&self.sealer.to_bytes()));
+        let file = KeyFile { format: FORMAT, signing, sealing, name };
+        Zeroizing::new(crate::store::to_json(&file).into_bytes())
+    }
+}

@@ -1,0 +1,43 @@
+//! The client's own bounds, with what raising each costs. The wire's are in the protocol crate.
+
+use std::time::Duration;
+
+const KIB: usize = 1024;
+
+/// The longest wait of one tool call. Hosts cut longer calls off.
+pub const WAIT_SECONDS: u32 = 180;
+/// Questions that are not yet on their receiver's disk. All are sent again after a reconnect.
+pub const OUTBOX_QUESTIONS: u32 = 1000;
+/// One person's unread, unanswered questions. More would let a colleague fill the disk.
+pub const UNREAD_QUESTIONS: u32 = 2000;
+pub const UNREAD_BYTES: u64 = 64 * 1024 * 1024;
+/// A profile that has not been seen for this long is left out of lists.
+pub const HIDDEN_AFTER: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+/// Model requests for one answer. Each may cost the user quota.
+pub const ANSWER_ROUNDS: u32 = 8;
+/// Tool calls that are carried out in one round.
+pub const CALLS_PER_ROUND: usize = 8;
+/// What the read tools may return for one answer. It is sent again in every later round.
+pub const ANSWER_READ_BYTES: usize = 160 * KIB;
+/// How much of a question the model sees.
+pub const PROMPT_QUESTION_BYTES: usize = 48 * KIB;
+/// Earlier exchanges with the same person that the model sees, and how much of each text.
+pub const PROMPT_HISTORY: u32 = 6;
+pub const PROMPT_HISTORY_BYTES: usize = 2 * KIB;
+/// One model request.
+pub const MODEL_TIME: Duration = Duration::from_secs(180);
+/// The pauses before a failed answer is tried again. After the last, it waits for a person.
+pub const RETRY_PAUSES: [Duration; 3] =
+    [Duration::from_secs(5), Duration::from_secs(60), Duration::from_secs(600)];
+/// How long a chat may take over a question before the asker is told that it waits for a person.
+pub const CHAT_TIME: Duration = Duration::from_secs(600);
+
+/// How long the host may take to ask its user, and the keyring to be unlocked.
+pub const PROMPT_TIME: Duration = Duration::from_secs(120);
+/// Reaching the relay, through a proxy and TLS.
+pub const DIAL_TIME: Duration = Duration::from_secs(10);
+/// The relay's answer to a log-in or an operation.
+pub const REQUEST_TIME: Duration = Duration::from_secs(20);
+/// How long a send waits for the relay's receipt before it reports the outbox.
+pub const RECEIPT_TIME: Duration = Duration::from_secs(5);

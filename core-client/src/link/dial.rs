@@ -1,0 +1,169 @@
+//! From an address to an open byte stream: proxy, TCP and TLS. Each step has an error of its own.
+
+use std::{env, path::PathBuf, sync::Arc};
+
+use hyper::{Uri, header::HeaderValue};
+use hyper_util::client::{
+    legacy::connect::{HttpConnector, proxy::Tunnel},
+    proxy::matcher::{Intercept, Matcher},
+};
+use rustls::pki_types::{CertificateDer, ServerName, pem::PemObject};
+use talk2copilot_protocol::{RelayAddress, Secret};
+use tokio::{net::TcpStream, time::timeout};
+use tokio_rustls::{TlsConnector, client::TlsStream};
+use tokio_util::either::Either;
+use tower_service::Service;
+
+use crate::{Client, Error, Result, limits::DIAL_TIME};
+
+pub(crate) type Stream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
+
+/// How this process reaches a relay.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Route {
+    pub address: RelayAddress,
+    proxy: Option<Secret>,
+    proxy_authorization: Option<Secret>,
+    no_proxy: String,
+    ca_file: Option<PathBuf>,
+}
+
+impl Client {
+    pub(crate) fn route(&self, address: &RelayAddress) -> Result<Route> {
+        let mut host = self.environment();
+        let ca_files =
+            [env::var("TALK2COPILOT_CA_FILE").unwrap_or_default(), self.settings()?.ca_file];
+        host.no_proxy.extend(variable(["NO_PROXY", "no_proxy"]));
+        Ok(Route {
+            address: address.clone(),
+            proxy: host.proxy.and_then(Secret::non_empty),
+            proxy_authorization: host.proxy_authorization.and_then(Secret::non_empty),
+            no_proxy: host.no_proxy.join(","),
+            ca_file: ca_files
+                .iter()
+                .map(|path| path.trim())
+                .find(|path| !path.is_empty())
+                .map(Into::into),
+        })
+    }
+}
+
+fn variable<const N: usize>(names: [&str; N]) -> Option<String> {
+    let mut values = names.into_iter().filter_map(|name| env::var(name).ok());
+    values.find(|value| !value.trim().is_empty())
+}
+
+/// The innermost cause is the one that says "connection refused".
+pub(super) fn root_cause(mut error: &dyn std::error::Error) -> String {
+    while let Some(source) = error.source() {
+        error = source;
+    }
+    error.to_string()
+}
+
+impl Route {
+    fn uri(&self) -> Result<Uri> {
+        self.address.http_url("/").parse().map_err(|cause| self.unreachable(root_cause(&cause)))
+    }
+
+    pub(super) fn unreachable(&self, cause: String) -> Error {
+        Error::RelayUnreachable { address: self.address.clone(), cause }
+    }
+
+    fn intercept(&self) -> Result<Option<Intercept>> {
+        // A WebSocket is always tunnelled, so HTTPS_PROXY serves ws:// too.
+        let secure = || variable(["HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"]);
+        let plain = || variable(["HTTP_PROXY", "http_proxy"]).filter(|_| !self.address.is_tls());
+        let own = self.proxy.as_ref().map(|proxy| proxy.expose().to_owned());
+        let Some(proxy) = own.or_else(plain).or_else(secure) else { return Ok(None) };
+        let matcher = Matcher::builder().all(proxy.trim()).no(self.no_proxy.as_str()).build();
+        Ok(matcher.intercept(&self.uri()?))
+    }
+
+    /// The proxy that is used, without its password.
+    pub fn proxy(&self) -> Result<Option<String>> {
+        Ok(self.intercept()?.map(|proxy| proxy.uri().to_string().trim_end_matches('/').to_owned()))
+    }
+
+    pub(super) async fn dial(&self) -> Result<Stream> {
+        let tcp = match self.intercept()? {
+            None => within_time(connector().call(self.uri()?))
+                .await
+                .map_err(|cause| self.unreachable(cause)),
+            Some(proxy) => {
+                let tunnelled = self.tunnel(&proxy, self.uri()?).await;
+                let proxy = self.proxy()?.unwrap_or_default();
+                tunnelled.map_err(|cause| Error::ProxyFailed { proxy, cause })
+            }
+        };
+        let tcp = tcp?.into_inner();
+        if !self.address.is_tls() {
+            return Ok(Either::Left(tcp));
+        }
+        let failed = |cause: String| Error::TlsFailed { address: self.address.clone(), cause };
+        let tls = tls_connector(self.extra_roots()?).map_err(|cause| failed(cause.to_string()))?;
+        let name = ServerName::try_from(self.address.host().to_owned());
+        let name = name.map_err(|cause| failed(cause.to_string()))?;
+        Ok(Either::Right(Box::new(within_time(tls.connect(name, tcp)).await.map_err(failed)?)))
+    }
+
+    async fn tunnel(
+        &self,
+        proxy: &Intercept,
+        relay: Uri,
+    ) -> Result<hyper_util::rt::TokioIo<TcpStream>, String> {
+        if proxy.uri().scheme_str() != Some("http") {
+            return Err("only http:// proxies are supported".to_owned());
+        }
+        let header =
+            self.proxy_authorization.as_ref().map(|value| HeaderValue::from_str(value.expose()));
+        let header = header.transpose().map_err(|_| "its authorization is malformed".to_owned())?;
+        let mut tunnel = Tunnel::new(proxy.uri().clone(), connector());
+        if let Some(authorization) = header.or_else(|| proxy.basic_auth().cloned()) {
+            tunnel = tunnel.with_auth(authorization);
+        }
+        within_time(tunnel.call(relay)).await
+    }
+
+    fn extra_roots(&self) -> Result<Vec<CertificateDer<'static>>> {
+        let Some(path) = &self.ca_file else { return Ok(Vec::new()) };
+        let invalid = |cause: String| Error::InvalidCaFile { path: path.clone(), cause };
+        let bytes = std::fs::read(path).map_err(|cause| invalid(cause.to_string()))?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let roots: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(text.as_bytes()).collect();
+        match roots.map_err(|cause| invalid(cause.to_string()))? {
+            roots if roots.is_empty() => Err(invalid("it holds no certificate".to_owned())),
+            roots => Ok(roots),
+        }
+    }
+}
+
+fn connector() -> HttpConnector {
+    let mut connector = HttpConnector::new();
+    connector.enforce_http(false);
+    connector.set_nodelay(true);
+    connector
+}
+
+fn tls_connector(extra_roots: Vec<CertificateDer<'static>>) -> Result<TlsConnector, rustls::Error> {
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is easy to build")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let verifier =
+        rustls_platform_verifier::Verifier::new_with_extra_roots(extra_roots, provider.clone())?;
+    // "Dangerous" is rustls's word for any verifier but its own. This one is the system's.
+    let config = rustls::ClientConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()?
+        .dangerous()
+        .with_custom_certificate_verifier(Arc::new(verifier))
+        .with_no_client_auth();
+    Ok(Arc::new(config).into())
+}
+
+async fn within_time<T, E: std::error::Error>(
+    step: impl Future<Output = Result<T, E>>,
+) -> Result<T, String> {
+    match timeout(DIAL_TIME, step).await {
+        Ok(outcome) => outcome.map_err(|error| root_cause(&error)),
+        Err(_) => Err(format!("no answer within {} seconds", DIAL_TIME.as_secs())),
+    }
+}

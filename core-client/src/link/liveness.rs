@@ -1,0 +1,61 @@
+//! When to ping and when to give up. Time is passed in, as wall-clock time: the monotonic clock
+//! stands still while a laptop sleeps, and would take its dead socket for a live one.
+
+use std::time::Duration;
+
+use talk2copilot_protocol::limits::{PING_INTERVAL, SILENCE_LIMIT};
+
+use crate::clock::{Millis, millis};
+
+pub(super) fn is_dead(last_heard: Millis, now: Millis) -> bool {
+    now - last_heard > millis(SILENCE_LIMIT)
+}
+
+/// Learns of a proxy that cuts idle connections sooner than we ping, and then pings sooner.
+#[derive(Default)]
+pub(super) struct IdleCuts {
+    last_idle: Option<Millis>,
+    learnt: Option<Duration>,
+}
+
+impl IdleCuts {
+    /// Shorter losses happened amid traffic.
+    const SHORTEST: Millis = 900;
+    /// One loss may be chance. Two after the same silence are a timer.
+    const SAME_WITHIN: Millis = 500;
+
+    pub fn ping_interval(&self) -> Duration {
+        self.learnt.unwrap_or(PING_INTERVAL)
+    }
+
+    pub fn note_loss(&mut self, idle: Millis) {
+        let repeated = self.last_idle.is_some_and(|last| (last - idle).abs() <= Self::SAME_WITHIN);
+        if repeated && (Self::SHORTEST..=millis(self.ping_interval())).contains(&idle) {
+            self.learnt = Some(Duration::from_millis(idle.unsigned_abs() / 2));
+        }
+        self.last_idle = Some(idle);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_socket_is_dead_after_a_minute_of_silence_however_it_passed() {
+        assert!(!is_dead(0, 60_000));
+        assert!(is_dead(0, 60_001));
+        assert!(!is_dead(3_600_000, 0), "a clock that was set back is no silence");
+    }
+
+    #[test]
+    fn only_a_repeated_idle_time_shortens_the_ping_interval() {
+        let mut cuts = IdleCuts::default();
+        for idle in [5_000, 12_000, 10, 20, 61_000, 61_000, 5_100] {
+            cuts.note_loss(idle);
+            assert_eq!(cuts.ping_interval(), PING_INTERVAL, "after {idle}");
+        }
+        cuts.note_loss(5_000);
+        assert_eq!(cuts.ping_interval(), Duration::from_millis(2_500));
+    }
+}

@@ -1,0 +1,381 @@
+//! One logged-in connection. It moves frames; `mail` decides what they mean.
+
+use std::{
+    collections::{HashMap, HashSet, VecDeque},
+    sync::atomic::Ordering,
+    time::Duration,
+};
+
+use futures_util::{FutureExt, SinkExt, StreamExt};
+use talk2copilot_protocol::{
+    Availability, Class, Envelope, FromRelay, Listing, Operation, ToRelay, Visibility,
+    limits::SILENCE_LIMIT,
+};
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::{Instant, timeout},
+};
+use tokio_tungstenite::tungstenite::{self, Message, protocol::CloseFrame};
+
+use super::{
+    LinkState, Request, Waiting,
+    liveness::{self, IdleCuts},
+    login::{self, Socket},
+    target::Target,
+};
+use crate::{
+    Client, Error, Result, Stay,
+    clock::{self, Millis},
+    drill,
+    mail::{Directory, Parcel, Receipt, Station},
+};
+
+/// Frames that are taken in one go, so that a burst of presence costs one commit.
+const BURST: usize = 256;
+/// Operations that the relay has yet to answer.
+const OPEN_REQUESTS: usize = 32;
+
+pub(super) enum Ended {
+    Closing,
+    /// Address, tokens, card or route have changed.
+    Outdated,
+}
+
+enum Asker {
+    Caller(oneshot::Sender<Result<Listing>>),
+    Errand(Operation),
+}
+
+struct Session<'a> {
+    client: &'a Client,
+    target: &'a Target,
+    relay_version: String,
+    socket: Socket,
+    station: Station<'a>,
+    directory: Directory,
+    last_heard: Millis,
+    caught_up: bool,
+    presence: (Visibility, Availability),
+    /// Mail that has been, or is about to be, sent on this connection.
+    taken: HashSet<Parcel>,
+    unsent: VecDeque<Parcel>,
+    /// The counter of the newest status sent, and of the newest sent before the last ping.
+    status_sent: u32,
+    status_pinged: u32,
+    requests: HashMap<u64, (Asker, Listing)>,
+    last_request: u64,
+}
+
+pub(super) async fn run(
+    client: &Client,
+    target: &Target,
+    first_attempt: bool,
+    requests: &mut mpsc::Receiver<Request>,
+    idle_cuts: &mut IdleCuts,
+) -> Result<Ended> {
+    let mut session = tokio::select! {
+        session = Session::open(client, target, first_attempt) => session?,
+        () = target.outdated(client) => return Ok(Ended::Outdated),
+        () = client.closing.cancelled() => return Ok(Ended::Closing),
+    };
+    let outcome = session.serve(requests, idle_cuts.ping_interval()).await;
+    if let Err(Error::ConnectionLost(_)) = outcome {
+        idle_cuts.note_loss(clock::now() - session.last_heard);
+    }
+    for (asker, _) in session.requests.into_values() {
+        if let Asker::Caller(caller) = asker {
+            let cause = "the relay did not say whether it was done";
+            caller.send(Err(Error::ConnectionLost(cause.to_owned()))).ok();
+        }
+    }
+    outcome
+}
+
+fn presence(client: &Client) -> Result<(Visibility, Availability)> {
+    let resident =
+        client.stay == Stay::Resident || client.link.resident_siblings.load(Ordering::SeqCst) > 0;
+    let availability = match (client.settings()?.do_not_disturb, client.environment().idle) {
+        (true, _) => Availability::DoNotDisturb,
+        (false, true) => Availability::Away,
+        (false, false) => Availability::Available,
+    };
+    Ok((if resident { Visibility::Shown } else { Visibility::Hidden }, availability))
+}
+
+impl<'a> Session<'a> {
+    async fn open(client: &'a Client, target: &'a Target, first_attempt: bool) -> Result<Self> {
+        let tokens = client.read_tokens(&target.relay.address).await?;
+        if first_attempt && login::is_online(&target.route, &tokens, &target.card.id).await? {
+            client.warn_of_id_online(&target.card.id);
+        }
+        let (mut socket, challenge) = login::greet(&target.route, &tokens).await?;
+        client.update_link(|link| link.relay_version = Some(challenge.version.clone()));
+        let presence = presence(client)?;
+        let welcome =
+            login::log_in(&mut socket, &challenge, target, tokens, presence.clone()).await?;
+        client.update_link(|link| link.admin = welcome.admin);
+
+        let station = Station {
+            client,
+            relay: challenge.relay,
+            id: &target.card.id,
+            identity: &target.identity,
+            mail_lifetime: Duration::from_secs(welcome.mail_lifetime_seconds),
+        };
+        let directory = Directory::open(&station, &target.relay.address)?;
+        let status_told = client.read(|records| records.state())?.status_told;
+        Ok(Self {
+            client,
+            target,
+            relay_version: challenge.version,
+            socket,
+            station,
+            directory,
+            last_heard: clock::now(),
+            caught_up: false,
+            presence,
+            taken: HashSet::new(),
+            unsent: VecDeque::new(),
+            status_sent: status_told,
+            status_pinged: status_told,
+            requests: HashMap::new(),
+            last_request: 0,
+        })
+    }
+
+    async fn serve(
+        &mut self,
+        requests: &mut mpsc::Receiver<Request>,
+        ping_interval: Duration,
+    ) -> Result<Ended> {
+        let mut changes = self.client.changes.subscribe();
+        changes.mark_changed();
+        let mut pings = tokio::time::interval_at(Instant::now() + ping_interval, ping_interval);
+        pings.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        loop {
+            let takes_requests = self.caught_up && self.requests.len() < OPEN_REQUESTS;
+            tokio::select! {
+                frame = self.socket.next() => self.take_burst(frame).await?,
+                _ = changes.changed() => {
+                    if self.target.is_outdated(self.client) {
+                        return self.say_goodbye().await.map(|()| Ended::Outdated);
+                    }
+                    self.catch_up_with_records().await?;
+                }
+                Some(Request { operation, reply }) = requests.recv(), if takes_requests => {
+                    // A caller that has given up must not find its operation done later.
+                    if !reply.is_closed() {
+                        self.ask(operation, Asker::Caller(reply)).await?;
+                    }
+                }
+                _ = pings.tick() => self.ping().await?,
+                () = async {}, if !self.unsent.is_empty() => self.send_next().await?,
+                () = self.client.closing.cancelled() => {
+                    return self.finish().await.map(|()| Ended::Closing);
+                }
+            }
+        }
+    }
+
+    async fn take_burst(&mut self, first: Option<tungstenite::Result<Message>>) -> Result<()> {
+        self.take(first).await?;
+        for _ in 1..BURST {
+            let ready = self.directory.has_changes().then(|| self.socket.next().now_or_never());
+            let Some(frame) = ready.flatten() else { break };
+            self.take(frame).await?;
+        }
+        self.directory.commit(&self.station)
+    }
+
+    async fn take(&mut self, frame: Option<tungstenite::Result<Message>>) -> Result<()> {
+        let close = match frame.transpose().map_err(login::broken)? {
+            Some(Message::Close(close)) => close,
+            None => None,
+            Some(message) => {
+                self.last_heard = clock::now();
+                return match message {
+                    // A frame that this release cannot parse is as good as one it does not know.
+                    Message::Text(json) => {
+                        self.take_control(serde_json::from_str(&json).unwrap_or(FromRelay::Unknown))
+                            .await
+                    }
+                    Message::Binary(bytes) => self.take_envelope(bytes).await,
+                    Message::Pong(_) => self.note_statuses_told(self.status_pinged),
+                    _ => Ok(()),
+                };
+            }
+        };
+        Err(login::closed(close, self.station.id, &self.relay_version))
+    }
+
+    async fn take_control(&mut self, frame: FromRelay) -> Result<()> {
+        let Some(frame) = self.directory.take(frame) else { return Ok(()) };
+        self.directory.commit(&self.station)?;
+        match frame {
+            FromRelay::CaughtUp => {
+                self.caught_up = true;
+                self.client.triage()?;
+                self.catch_up_with_records().await
+            }
+            FromRelay::Stored { id } => self.station.note_receipt(id, Receipt::Stored),
+            FromRelay::Refused { id, refusal, maybe_delivered } => self
+                .station
+                .note_receipt(id, Receipt::Refused { code: refusal.code, maybe_delivered }),
+            FromRelay::Expired { id, maybe_delivered } => {
+                self.station.note_receipt(id, Receipt::Expired { maybe_delivered })
+            }
+            FromRelay::Waiting { id, questions } => {
+                self.note_waiting(Waiting { id, questions });
+                Ok(())
+            }
+            FromRelay::Done { request, listing, more } => {
+                let Some((_, so_far)) = self.requests.get_mut(&request) else { return Ok(()) };
+                so_far.extend(listing);
+                if more { Ok(()) } else { self.answer(request, Ok(())) }
+            }
+            FromRelay::Denied { request, refusal } => self.answer(request, Err(refusal.into())),
+            _ => Ok(()),
+        }
+    }
+
+    async fn take_envelope(&mut self, frame: bytes::Bytes) -> Result<()> {
+        drill::point("link");
+        self.directory.commit(&self.station)?;
+        let Ok(envelope) = Envelope::decode(frame) else { return Ok(()) };
+        let header = &envelope.header;
+        if header.class == Class::Chunk {
+            return Ok(());
+        }
+        // The status goes first: once the relay has the acknowledgement, it has the status too.
+        if let Some(status) = self.station.receive(&envelope)? {
+            self.send(Message::Binary(status)).await?;
+        }
+        let status = header.class == Class::Status;
+        self.send_control(ToRelay::Ack { from: header.peer_key, id: header.id, status }).await
+    }
+
+    fn note_waiting(&self, waiting: Waiting) {
+        let known = self.client.link.now().waiting.iter().any(|known| known.id == waiting.id);
+        if !known && waiting.questions > 0 {
+            self.client.tell_of_waiting(&waiting);
+        }
+        self.client.update_link(|link| {
+            link.waiting.retain(|known| known.id != waiting.id);
+            link.waiting.extend((waiting.questions > 0).then_some(waiting));
+        });
+    }
+
+    /// Sends whatever the records hold that the relay has not had on this connection.
+    async fn catch_up_with_records(&mut self) -> Result<()> {
+        if liveness::is_dead(self.last_heard, clock::now()) {
+            return Err(Error::ConnectionLost("the relay has been silent for a minute".to_owned()));
+        }
+        let (visibility, availability) = presence(self.client)?;
+        if self.presence != (visibility, availability.clone()) {
+            self.presence = (visibility, availability.clone());
+            self.send_control(ToRelay::Presence { visibility, availability }).await?;
+        }
+        if !self.caught_up {
+            return Ok(());
+        }
+        if let Some(errand) = self.client.read(|records| records.state())?.errands.first() {
+            if !self.requests.values().any(|(asker, _)| matches!(asker, Asker::Errand(_))) {
+                self.ask(errand.clone(), Asker::Errand(errand.clone())).await?;
+            }
+            // A room that is yet to be joined may be the one that the outbox needs.
+            return Ok(());
+        }
+
+        for (counter, status) in self.station.statuses_since(self.status_sent)? {
+            self.send(Message::Binary(status)).await?;
+            self.status_sent = counter;
+        }
+        let due = self.station.due()?;
+        self.unsent.extend(due.iter().filter(|parcel| !self.taken.contains(parcel)).cloned());
+        self.taken = due.into_iter().collect();
+        self.client.update_link(|link| (link.state, link.problem) = (LinkState::Connected, None));
+        Ok(())
+    }
+
+    async fn send_next(&mut self) -> Result<()> {
+        let parcel = self.unsent.pop_front().filter(|parcel| self.taken.contains(parcel));
+        match parcel.map(|parcel| self.station.seal_parcel(&parcel)).transpose()?.flatten() {
+            Some(frame) => self.send(Message::Binary(frame)).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn ping(&mut self) -> Result<()> {
+        // What a full mailbox or a stale key turned back gets another try.
+        let turned_back = self.station.turned_back()?;
+        self.taken.retain(|parcel| !turned_back.contains(&parcel.id));
+        self.catch_up_with_records().await?;
+        self.status_pinged = self.status_sent;
+        self.send(Message::Ping(bytes::Bytes::new())).await
+    }
+
+    /// Statuses get no receipt, but the relay reads in order: its pong or its close shows that it
+    /// has what came before. The rest are sent again on the next connection.
+    fn note_statuses_told(&self, counter: u32) -> Result<()> {
+        self.client.write(|records| records.update(|state| state.status_told = counter))
+    }
+
+    async fn ask(&mut self, operation: Operation, asker: Asker) -> Result<()> {
+        self.last_request += 1;
+        self.requests.insert(self.last_request, (asker, Listing::default()));
+        self.send_control(ToRelay::Request { request: self.last_request, operation }).await
+    }
+
+    fn answer(&mut self, request: u64, outcome: Result<()>) -> Result<()> {
+        match self.requests.remove(&request) {
+            Some((Asker::Caller(caller), listing)) => drop(caller.send(outcome.map(|()| listing))),
+            Some((Asker::Errand(errand), _)) => self.client.finish_errand(&errand, outcome)?,
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Leaves nothing behind that a one-shot command should have sent.
+    async fn finish(&mut self) -> Result<()> {
+        self.client.triage()?;
+        self.catch_up_with_records().await?;
+        while !self.unsent.is_empty() {
+            self.send_next().await?;
+        }
+        while !self.requests.is_empty() {
+            let frame = self.socket.next().await;
+            self.take_burst(frame).await?;
+        }
+        self.say_goodbye().await
+    }
+
+    /// Waits for the relay's own close, after which the id is free for the next connection.
+    async fn say_goodbye(&mut self) -> Result<()> {
+        let normal = CloseFrame { code: 1000.into(), reason: "".into() };
+        self.send(Message::Close(Some(normal))).await?;
+        let echo = async {
+            while let Some(Ok(message)) = self.socket.next().await {
+                if message.is_close() {
+                    return true;
+                }
+            }
+            false
+        };
+        if timeout(Duration::from_secs(2), echo).await == Ok(true) {
+            self.note_statuses_told(self.status_sent)?;
+        }
+        Ok(())
+    }
+
+    async fn send_control(&mut self, frame: ToRelay) -> Result<()> {
+        self.send(Message::text(frame.to_json())).await
+    }
+
+    async fn send(&mut self, message: Message) -> Result<()> {
+        let stalled = |_| Error::ConnectionLost("the relay has stopped reading".to_owned());
+        timeout(SILENCE_LIMIT, self.socket.send(message))
+            .await
+            .map_err(stalled)?
+            .map_err(login::broken)
+    }
+}

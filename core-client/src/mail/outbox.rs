@@ -1,0 +1,174 @@
+//! Getting mail out. Its plain text stays in the records until the receiver's sealed word, so it
+//! can be sealed and sent again after a reconnect, a restored relay or an accepted key.
+
+use std::collections::HashSet;
+
+use bytes::Bytes;
+use talk2copilot_protocol::{
+    Class, Kind, MessageId, PersonKey, QuestionContent, RefusalCode, ReplyContent,
+};
+
+use super::Station;
+use crate::{
+    NoticeKind, Result, State,
+    clock::{self, Millis},
+    exchange::{Exchange, Standing},
+    store::{ProfileRecords, Selection},
+    tools::words::{self, MAY_HAVE_ARRIVED, THEIR_KEY_CHANGED},
+};
+
+/// A piece of mail as it is to be sent. The same mail under a new key, or queued anew, is another.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Parcel {
+    pub id: MessageId,
+    key: PersonKey,
+    queued_at: Millis,
+}
+
+pub(crate) enum Receipt {
+    Stored,
+    Refused { code: RefusalCode, maybe_delivered: bool },
+    Expired { maybe_delivered: bool },
+}
+
+fn ended(state: State, maybe_delivered: bool) -> Standing {
+    Standing { state, reason: maybe_delivered.then(|| MAY_HAVE_ARRIVED.to_owned()) }
+}
+
+/// Saves a change to where our mail is, and has the user told if it has just failed.
+pub(super) fn save_delivery(
+    records: &ProfileRecords,
+    mut exchange: Exchange,
+    change: impl FnOnce(&mut Exchange),
+) -> Result<()> {
+    let failure = |exchange: &Exchange| exchange.mail.clone().filter(|mail| mail.has_failed());
+    let had_failed = failure(&exchange).is_some();
+    change(&mut exchange);
+    if let Some(mail) = failure(&exchange).filter(|_| !had_failed) {
+        exchange.unread = true;
+        let what = if exchange.is_incoming() { "reply" } else { "question" };
+        let why = words::for_sender(&mail.delivery);
+        let message = format!("Your {what} to {} was not delivered. {why}", exchange.peer.id);
+        records.notify(NoticeKind::Undelivered, Some(&exchange.request_id), message)?;
+    }
+    records.save(&exchange)
+}
+
+impl Station<'_> {
+    /// The mail that should be on its way, oldest first. Mail that cannot be is marked with why.
+    pub fn due(&self) -> Result<Vec<Parcel>> {
+        self.client.write(|records| {
+            self.follow_accepted_keys(records)?;
+            let mut due = Vec::new();
+            for exchange in records.exchanges(Selection::Sending)? {
+                let Some(mail) = exchange.mail.clone() else { continue };
+                let (id, key) = (&exchange.peer.id, exchange.peer.key);
+                let peer = records.peer(id)?.filter(|_| exchange.relay == self.relay);
+                // The relay may have passed it on, and the receiver's word may have been lost.
+                let was_stored = mail.delivery.state == State::Stored;
+                let age = clock::now() - mail.queued_at;
+                let delivery = match peer {
+                    _ if age > clock::millis(self.mail_lifetime) => {
+                        ended(State::Expired, was_stored)
+                    }
+                    None if mail.delivery.state == State::Unreachable => continue,
+                    None => ended(State::Unreachable, was_stored),
+                    Some(peer)
+                        if peer.card.key != key
+                            || !self.client.is_accepted(self.relay, id, key)? =>
+                    {
+                        Standing::because(State::Outbox, THEIR_KEY_CHANGED)
+                    }
+                    Some(_) => {
+                        due.push(Parcel { id: mail.id, key, queued_at: mail.queued_at });
+                        let was_kept_back = mail.delivery.state == State::Unreachable
+                            || mail.delivery.reason.as_deref() == Some(THEIR_KEY_CHANGED);
+                        if !was_kept_back {
+                            continue;
+                        }
+                        State::Outbox.into()
+                    }
+                };
+                save_delivery(records, exchange, |exchange| exchange.note_delivery(delivery))?;
+            }
+            Ok(due)
+        })
+    }
+
+    fn follow_accepted_keys(&self, records: &ProfileRecords) -> Result<()> {
+        for (id, replaced, accepted) in self.client.person(|me| me.replaced_keys(self.relay))? {
+            for mut exchange in records.exchanges_with(replaced, u32::MAX)? {
+                if exchange.relay == self.relay && exchange.peer.id == id {
+                    exchange.follow_key(accepted);
+                    records.save(&exchange)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// None if the mail has left the outbox meanwhile, or cannot be sealed to its receiver.
+    pub fn seal_parcel(&self, parcel: &Parcel) -> Result<Option<Bytes>> {
+        self.client.write(|records| {
+            let exchange = records.exchange_by_mail(parcel.id)?.filter(Exchange::is_sending);
+            let Some(exchange) = exchange else { return Ok(None) };
+            let peer = records.peer(&exchange.peer.id)?.filter(|peer| peer.card.key == parcel.key);
+            let Some(peer) = peer else { return Ok(None) };
+
+            let id = &exchange.request_id;
+            let (kind, plain) = match records.answer(id)?.filter(|_| exchange.is_incoming()) {
+                Some(answer) => {
+                    let reply = ReplyContent {
+                        in_reply_to: exchange.question_id,
+                        declined: exchange.standing.state == State::Declined,
+                        body: answer.body,
+                        provenance: answer.provenance,
+                    };
+                    (Kind::REPLY, reply.encode())
+                }
+                None => (Kind::QUESTION, QuestionContent { body: records.question(id)? }.encode()),
+            };
+            let frame = plain
+                .ok()
+                .and_then(|plain| self.seal(&peer.card, Class::Mail, kind, parcel.id, &plain));
+            if frame.is_none() {
+                let refused = Standing::because(State::Refused, "unsealable");
+                save_delivery(records, exchange, |exchange| exchange.note_delivery(refused))?;
+            }
+            Ok(frame)
+        })
+    }
+
+    pub fn note_receipt(&self, id: MessageId, receipt: Receipt) -> Result<()> {
+        use RefusalCode::{MailboxFull, NoSharedRoom, RateLimited, StaleKey};
+        self.client.write(|records| {
+            let Some(exchange) = records.exchange_by_mail(id)? else { return Ok(()) };
+            let delivery = match receipt {
+                Receipt::Stored => State::Stored.into(),
+                Receipt::Expired { maybe_delivered } => ended(State::Expired, maybe_delivered),
+                Receipt::Refused { code: NoSharedRoom, maybe_delivered } => {
+                    ended(State::Unreachable, maybe_delivered)
+                }
+                // A new card is on its way, and the user decides about it.
+                Receipt::Refused { code: StaleKey, .. } => {
+                    Standing::because(State::Outbox, StaleKey.label())
+                }
+                // An asker can be told to try later. A reply has nobody to do that, so it waits.
+                Receipt::Refused { code: code @ (MailboxFull | RateLimited), .. }
+                    if exchange.is_incoming() =>
+                {
+                    Standing::because(State::Outbox, code.label())
+                }
+                Receipt::Refused { code, .. } => Standing::because(State::Refused, code.label()),
+            };
+            save_delivery(records, exchange, |exchange| exchange.note_delivery(delivery))
+        })
+    }
+
+    /// Mail that the relay has refused for the time being.
+    pub fn turned_back(&self) -> Result<HashSet<MessageId>> {
+        let sending = self.client.read(|records| records.exchanges(Selection::Sending))?;
+        let mail = sending.into_iter().filter_map(|exchange| exchange.mail);
+        Ok(mail.filter(|mail| mail.delivery.reason.is_some()).map(|mail| mail.id).collect())
+    }
+}

@@ -1,0 +1,307 @@
+//! Getting a person and a workspace onto a relay, and off it again.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use talk2copilot_protocol::{
+    Card, Invite, Operation, ProfileId, RelayAddress, RoomName, Secret,
+    limits::{ID_CHARS, NAME_CHARS},
+};
+use ts_rs::TS;
+
+use crate::{
+    Client, Error, Failure, Result, Status,
+    client::lock,
+    clock, guard,
+    identity::Identity,
+    limits::REQUEST_TIME,
+    store::{ProfileState, RelayChoice, Selection, Template},
+    tokens::Tokens,
+    workspace,
+};
+
+/// An invite, or address and tokens. What is left out stays as it is; a blank token is removed.
+#[derive(Debug, Clone, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Connection {
+    pub invite: Option<Secret>,
+    /// Takes the place of the invite's.
+    pub address: Option<String>,
+    /// Counts only if the invite has none.
+    pub token: Option<Secret>,
+    pub admin_token: Option<Secret>,
+}
+
+/// What is left out stays as it is.
+#[derive(Debug, Clone, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct ProfileForm {
+    pub id: Option<String>,
+    pub name: Option<String>,
+    pub role: Option<String>,
+    pub scope: Option<String>,
+    /// Which of the person's rooms to show in. A new workspace is offered all of them.
+    pub rooms: Option<Vec<RoomName>>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, TS)]
+pub struct Warnings {
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct InviteLine {
+    /// Holds the relay's token, so it goes to the clipboard or the terminal and nowhere else.
+    pub invite: String,
+    pub warnings: Vec<String>,
+}
+
+fn joins(errand: &Operation, room: &RoomName) -> bool {
+    matches!(errand, Operation::JoinRoom { room: joined, .. } if joined.folded() == room.folded())
+}
+
+impl Client {
+    /// Gives a new person a name, and a new workspace an id and the template's role and scope.
+    pub(crate) fn fill_in_profile(&self) -> Result<()> {
+        let user = || whoami::username().unwrap_or_default();
+        let shared = self.person(|me| me.shared())?;
+        if shared.name.is_none() {
+            let name =
+                workspace::git_user_name(self.environment().folders.first().map(AsRef::as_ref));
+            let name = name.unwrap_or_else(user).chars().take(NAME_CHARS).collect();
+            self.write_person(|me| {
+                me.update(|shared| shared.name = shared.name.take().or(Some(name)))
+            })?;
+        }
+        let Template { role, scope } = shared.template.unwrap_or_default();
+        self.write(|records| {
+            records.update(|ProfileState { profile, .. }| {
+                if profile.id.is_none() {
+                    (profile.id, profile.role, profile.scope) =
+                        (generated_id(&user()), role, scope);
+                }
+            })
+        })
+    }
+
+    /// Stores the relay for all of this person's workspaces. This one joins the invite's room.
+    pub async fn connect(&self, connection: Connection) -> Result<Warnings> {
+        let invite = connection.invite.map(|line| line.expose().parse::<Invite>()).transpose()?;
+        let typed = connection.address.filter(|address| !address.trim().is_empty());
+        let before = self.person(|me| me.shared())?.relay;
+        let address: RelayAddress = (typed.map(|address| address.parse()).transpose()?)
+            .or_else(|| invite.as_ref().map(|invite| invite.relay.clone()))
+            .or_else(|| before.as_ref().map(|relay| relay.address.clone()))
+            .ok_or(Error::NoRelay)?;
+
+        let stored = self.read_tokens(&address).await?;
+        let token = invite.as_ref().and_then(|invite| invite.token.clone()).or(connection.token);
+        // With the keyring locked, saving what could not be read would lose it.
+        let has_new_tokens = token.is_some() || connection.admin_token.is_some();
+        let saved_at = before.as_ref().map_or(0, |relay| relay.saved_at + 1).max(clock::now());
+        let tokens = Tokens {
+            token: token.or(stored.token).and_then(Secret::non_empty),
+            admin_token: connection.admin_token.or(stored.admin_token).and_then(Secret::non_empty),
+            saved_at: saved_at.max(stored.saved_at + 1),
+            keyring_trouble: None,
+        };
+        if tokens.token.as_ref().is_some_and(|token| token.expose().contains(char::is_control)) {
+            return Err(Error::InvalidToken);
+        }
+        let place = if has_new_tokens { self.write_tokens(&address, tokens).await? } else { None };
+
+        let moved = before.is_some_and(|relay| relay.address != address);
+        let news = self.write_person(|me| {
+            me.update(|shared| {
+                shared.relay = Some(RelayChoice { address, saved_at });
+                shared.rooms.retain(|_| !moved);
+                let news = place.filter(|place| !shared.told_token_places.contains(place));
+                shared.told_token_places.extend(news.clone());
+                news
+            })
+        })?;
+        self.write(|records| {
+            records.update(|state| {
+                state.errands.retain(|_| !moved);
+                state.errand_failure = None;
+                if let Some(Invite { room: Some(room), password, .. }) = invite {
+                    state.errands.retain(|errand| !joins(errand, &room));
+                    state.errands.push(Operation::JoinRoom { room, password, create: true });
+                }
+            })
+        })?;
+        let told =
+            |place| format!("There is no system keyring here, so tokens are kept in {place}.");
+        Ok(Warnings { warnings: news.map(told).into_iter().collect() })
+    }
+
+    /// Saves and confirms the profile, which takes it online once it is complete.
+    pub fn save_profile(&self, form: ProfileForm) -> Result<()> {
+        let Status { profile: before, rooms: offered, .. } = self.status()?;
+        let text = |typed: Option<String>, before: String| {
+            typed.map_or(before, |typed| typed.replace("\r\n", "\n").trim().to_owned())
+        };
+        let id = form.id.map(|typed| typed.parse()).transpose()?.or(before.id);
+        let identity = self.identity();
+        let card = Card {
+            id: id.ok_or_else(|| Error::IncompleteProfile("id".to_owned()))?,
+            key: identity.key(),
+            seal_key: identity.seal_key(),
+            name: text(form.name.filter(|name| !name.trim().is_empty()), before.name),
+            role: text(form.role, before.role),
+            scope: text(form.scope, before.scope),
+            counter: 0,
+            capabilities: Vec::new(),
+        };
+        card.check()?;
+        for (part, text) in [("name", &card.name), ("role", &card.role), ("scope", &card.scope)] {
+            if let Some(found) = guard::scan(text) {
+                return Err(Error::SecretFound { part, kind: found.kind, line: found.line });
+            }
+        }
+        let offered = offered.into_iter().filter(|room| room.chosen).map(|room| room.name);
+        let rooms = form.rooms.unwrap_or_else(|| offered.collect());
+
+        self.write_person(|me| me.update(|shared| shared.name = Some(card.name.clone())))?;
+        self.write(|records| {
+            records.update(|state| {
+                plan_rooms(state, &card.id, &rooms);
+                let profile = &mut state.profile;
+                (profile.id, profile.role, profile.scope) = (Some(card.id), card.role, card.scope);
+                profile.confirmed = true;
+            })
+        })
+    }
+
+    /// Waits until the profile is connected and in its rooms, or says why it is not.
+    pub async fn joined(&self) -> Result<()> {
+        let mut changes = self.changes.subscribe();
+        self.connected().await?;
+        let errands_done = async {
+            loop {
+                let state = self.read(|records| records.state())?;
+                if state.errands.is_empty() {
+                    return state
+                        .errand_failure
+                        .map_or(Ok(()), |failure| Err(Error::Passed(failure)));
+                }
+                changes.changed().await.ok();
+            }
+        };
+        tokio::time::timeout(REQUEST_TIME, errands_done)
+            .await
+            .unwrap_or(Err(Error::StillConnecting))
+    }
+
+    pub(crate) fn finish_errand(&self, errand: &Operation, outcome: Result<()>) -> Result<()> {
+        // An old id that is gone already needs no retiring.
+        let failure = outcome.err().filter(|_| !matches!(errand, Operation::Retire { .. }));
+        self.write(|records| {
+            records.update(|state| {
+                state.errands.retain(|other| other != errand);
+                state.errand_failure =
+                    failure.as_ref().map(Failure::from).or(state.errand_failure.take());
+            })
+        })
+    }
+
+    /// New workspaces start with this one's role and scope.
+    pub fn save_template(&self) -> Result<()> {
+        let profile = self.read(|records| records.state())?.profile;
+        let template = Template { role: profile.role, scope: profile.scope };
+        self.write_person(|me| me.update(|shared| shared.template = Some(template)))
+    }
+
+    /// The relay keeps only a hash of a room's password, so whoever invites has to supply it.
+    pub async fn invite(
+        &self,
+        room: Option<RoomName>,
+        password: Option<Secret>,
+    ) -> Result<InviteLine> {
+        let relay = self.person(|me| me.shared())?.relay.ok_or(Error::NoRelay)?.address;
+        let token = self.read_tokens(&relay).await?.token;
+        let invite = Invite { relay, token, room, password: password.and_then(Secret::non_empty) };
+        let mut warnings = Vec::from_iter(invite.local_warning());
+        let rooms = self.read(|records| records.state())?.rooms;
+        if let (Some(room), None) = (&invite.room, &invite.password)
+            && rooms.iter().any(|own| own.locked && own.name.folded() == room.folded())
+        {
+            warnings.push("The room has a password, and this invite does not hold it. Add it, or pass it on separately.".to_owned());
+        }
+        Ok(InviteLine { invite: invite.to_line(), warnings })
+    }
+
+    /// Takes this workspace off everyone's list. Its inbox stays, and confirming brings it back.
+    pub async fn retire(&self) -> Result<Warnings> {
+        let id = self.target()?.card.id;
+        self.connected().await?;
+        let undelivered = self.read(|records| records.exchanges(Selection::Sending))?.len();
+        self.request(Operation::Retire { id }).await?;
+        self.write(|records| records.update(|state| state.profile.confirmed = false))?;
+        let warning =
+            format!("{undelivered} of its messages had not been delivered, and now will not be.");
+        Ok(Warnings { warnings: Vec::from_iter((undelivered > 0).then_some(warning)) })
+    }
+
+    /// Takes a second or so, on purpose.
+    pub fn export_key(&self, passphrase: &Secret) -> Result<String> {
+        self.identity().export(self.person(|me| me.shared())?.name, passphrase)
+    }
+
+    pub fn import_key(&self, armoured: &str, passphrase: &Secret) -> Result<Warnings> {
+        let (imported, name) = Identity::import(armoured, passphrase)?;
+        let (previous, key) = (self.identity(), imported.key());
+        let mut warnings = Vec::new();
+        if key != previous.key() {
+            imported.replace(&previous, &self.places.person)?;
+            *lock(&self.identity) = Arc::new(imported);
+            if self.person(|me| me.shared())?.relay.is_some() {
+                warnings.push(format!(
+                    "Ids that this machine has used belong to its previous key, which is kept in {}. Give those workspaces new ids, or ask an admin to release them.",
+                    self.places.person.display()
+                ));
+            }
+        }
+        self.write_person(|me| {
+            me.update(|shared| {
+                (shared.imported_key, shared.name) = (Some(key), name.or(shared.name.take()))
+            })
+        })?;
+        Ok(Warnings { warnings })
+    }
+}
+
+/// Queues what the relay has to do for the profile to show in exactly `rooms`, under `id`.
+fn plan_rooms(state: &mut ProfileState, id: &ProfileId, rooms: &[RoomName]) {
+    let old_id = state.relay.as_ref().map(|seen| seen.as_profile.clone()).filter(|old| old != id);
+    let keeps_rooms = old_id.is_none() && state.profile.confirmed;
+    let shown = state.rooms.iter().filter(|room| room.joined && keeps_rooms).map(|room| &room.name);
+    let among = |list: &[&RoomName], room: &RoomName| {
+        list.iter().any(|each| each.folded() == room.folded())
+    };
+    let (shown, wanted) = (Vec::from_iter(shown), Vec::from_iter(rooms));
+
+    // An invite's join is kept as it is, since it may hold a password.
+    state.errands.retain(|errand| rooms.iter().any(|room| joins(errand, room)));
+    for room in rooms {
+        if !among(&shown, room) && !state.errands.iter().any(|errand| joins(errand, room)) {
+            state.errands.push(Operation::JoinRoom {
+                room: room.clone(),
+                password: None,
+                create: false,
+            });
+        }
+    }
+    let left = shown.into_iter().filter(|room| !among(&wanted, room));
+    state.errands.extend(left.map(|room| Operation::LeaveRoom { room: room.clone() }));
+    state.errands.extend(old_id.map(|id| Operation::Retire { id }));
+    state.errand_failure = None;
+}
+
+fn generated_id(user: &str) -> Option<ProfileId> {
+    let folded = talk2copilot_protocol::fold(user);
+    let user: String =
+        folded.chars().filter(|&each| ProfileId::allows(each)).take(ID_CHARS - 5).collect();
+    let user = if user.is_empty() { "user" } else { &user };
+    format!("{user}-{:04x}", rand::random::<u16>()).parse().ok()
+}

@@ -1,0 +1,130 @@
+//! Everything that a status bar or a Connection page shows, in one piece.
+
+use serde::Serialize;
+use talk2copilot_protocol::{KeyCode, Operation, ProfileId, RelayAddress, RoomName, VERSION};
+use ts_rs::TS;
+
+use crate::{
+    Client, Error, Failure, LinkState, Mode, ModelAccess, Result, State, Waiting, clock,
+    link::missing_fields, store::Selection,
+};
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Status {
+    pub version: String,
+    pub relay: Option<RelayAddress>,
+    pub relay_version: Option<String>,
+    pub link: LinkState,
+    /// The first thing that keeps this workspace from reaching colleagues.
+    pub problem: Option<Failure>,
+    /// What is amiss besides.
+    pub warnings: Vec<String>,
+    pub admin: bool,
+    pub profile: ProfileView,
+    pub rooms: Vec<RoomChoice>,
+    pub waiting: Vec<Waiting>,
+    /// Conversations that are unread, or whose draft waits for review.
+    pub unread: u32,
+    pub drafts: u32,
+    pub mode: Mode,
+    pub do_not_disturb: bool,
+    pub model: ModelAccess,
+    pub model_requests_today: u32,
+    pub daily_budget: u32,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct ProfileView {
+    pub id: Option<ProfileId>,
+    pub name: String,
+    pub role: String,
+    pub scope: String,
+    pub person: KeyCode,
+    pub confirmed: bool,
+    /// The fields without which it stays offline.
+    pub missing: Vec<String>,
+}
+
+/// A room that this person is admitted or invited to.
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct RoomChoice {
+    pub name: RoomName,
+    /// Whether this workspace shows in it, or will once it is confirmed and connected.
+    pub chosen: bool,
+}
+
+impl Client {
+    /// As things stand, without waiting for the relay.
+    pub fn status(&self) -> Result<Status> {
+        let (shared, model_requests_today) =
+            self.person(|me| Ok((me.shared()?, me.model_requests(&clock::today())?)))?;
+        let (state, unread, open) = self.read(|records| {
+            let open = records.exchanges(Selection::OpenIncoming)?;
+            Ok((records.state()?, records.exchanges(Selection::Unread)?, open))
+        })?;
+        let (settings, settings_fault) = self.settings_and_fault()?;
+        let mut link = self.link.now();
+
+        let mut warnings = Vec::from_iter(settings_fault.map(|fault| fault.message));
+        let problem = match self.target() {
+            Err(error) => {
+                link.state = LinkState::Offline;
+                Some(Failure::from(&error))
+            }
+            Ok(_) if link.is_connected() && !self.is_in_a_room()? => {
+                state.errand_failure.clone().or_else(|| Some(Failure::from(&Error::NoRoom)))
+            }
+            Ok(_) => {
+                warnings.extend(state.errand_failure.clone().map(|failure| failure.message));
+                link.problem
+            }
+        };
+
+        let joining = state.errands.iter().filter_map(|errand| match errand {
+            Operation::JoinRoom { room, .. } => Some((room, true)),
+            _ => None,
+        });
+        let own = state.rooms.iter().filter(|_| state.profile.confirmed);
+        let others = shared.rooms.iter().map(|name| (name, !state.profile.confirmed));
+        let mut rooms = Vec::<RoomChoice>::new();
+        for (name, chosen) in joining.chain(own.map(|room| (&room.name, room.joined))).chain(others)
+        {
+            if !rooms.iter().any(|known| known.name.folded() == name.folded()) {
+                rooms.push(RoomChoice { name: name.clone(), chosen });
+            }
+        }
+
+        let drafts = open.iter().filter(|each| each.standing.state == State::AwaitingApproval);
+        let mut unread_count = drafts.clone().filter(|draft| !draft.unread).count() as u32;
+        for exchange in unread {
+            unread_count += u32::from(!self.is_disabled(exchange.peer.key)?);
+        }
+        Ok(Status {
+            version: VERSION.to_owned(),
+            relay: shared.relay.map(|relay| relay.address),
+            relay_version: link.relay_version,
+            link: link.state,
+            problem,
+            warnings,
+            admin: link.admin,
+            profile: ProfileView {
+                missing: missing_fields(&state.profile).into_iter().map(str::to_owned).collect(),
+                id: state.profile.id,
+                name: shared.name.unwrap_or_default(),
+                role: state.profile.role,
+                scope: state.profile.scope,
+                person: self.identity().key().code(),
+                confirmed: state.profile.confirmed,
+            },
+            rooms,
+            waiting: link.waiting,
+            unread: unread_count,
+            drafts: drafts.count() as u32,
+            mode: settings.mode,
+            do_not_disturb: settings.do_not_disturb,
+            model: self.environment().model,
+            model_requests_today,
+            daily_budget: settings.daily_budget,
+        })
+    }
+}

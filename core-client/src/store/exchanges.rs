@@ -1,0 +1,149 @@
+//! Inbox and outbox: one row for each question, in either direction.
+
+use rusqlite::{Params, params};
+use talk2copilot_protocol::{Body, MessageId, PersonKey};
+
+use super::{ProfileRecords, all_json, one_json, run, to_json};
+use crate::{
+    Direction, Error, RequestId, Result,
+    exchange::{Answer, Exchange, Standing},
+};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Selection {
+    /// Newest first.
+    All,
+    /// Newest first.
+    Unread,
+    /// Questions that we have yet to answer, oldest first.
+    OpenIncoming,
+    /// The outbox, in the order in which it was filled.
+    Sending,
+}
+
+impl ProfileRecords<'_> {
+    pub fn insert(&self, exchange: &Exchange, question: &Body) -> Result<()> {
+        let sql = "INSERT INTO exchanges (request_id, incoming, question_id, bytes,
+                       peer_key, open, sending, unread, touched_at, data)
+                   VALUES (?, ?, ?, ?, '', 0, 0, 0, 0, '')";
+        let id = exchange.request_id.as_str();
+        let (question_id, bytes) = (exchange.question_id.to_string(), question.bytes() as i64);
+        run(self.0, sql, params![id, exchange.is_incoming(), question_id, bytes])?;
+        run(self.0, "INSERT INTO texts VALUES (?, ?, NULL)", [id, &to_json(question)])?;
+        self.save(exchange)
+    }
+
+    /// Writes nothing if nothing has changed.
+    pub fn save(&self, exchange: &Exchange) -> Result<()> {
+        let sql = "UPDATE exchanges SET data = ?2, peer_key = ?3, mail_id = ?4, open = ?5,
+                       sending = ?6, unread = ?7, counter = ?8, touched_at = ?9
+                   WHERE request_id = ?1 AND data != ?2";
+        let values = params![
+            exchange.request_id.as_str(),
+            to_json(exchange),
+            exchange.peer.key.to_string(),
+            exchange.mail.as_ref().map(|mail| mail.id.to_string()),
+            exchange.is_open(),
+            exchange.is_sending(),
+            exchange.unread,
+            exchange.counter,
+            exchange.replied_at.unwrap_or(exchange.asked_at),
+        ];
+        run(self.0, sql, values).map(drop)
+    }
+
+    /// Saves an incoming question, numbering a change of its standing so that the asker is told.
+    pub fn save_standing(&self, exchange: &mut Exchange, standing: Standing) -> Result<()> {
+        if exchange.standing != standing {
+            exchange.standing = standing;
+            exchange.counter = Some(self.update(|state| {
+                state.status_counter = state.status_counter.saturating_add(1);
+                state.status_counter
+            })?);
+        }
+        self.save(exchange)
+    }
+
+    pub fn save_answer(&self, id: &RequestId, answer: &Answer) -> Result<()> {
+        let sql = "UPDATE texts SET answer = ? WHERE request_id = ?";
+        run(self.0, sql, [&to_json(answer), id.as_str()]).map(drop)
+    }
+
+    pub fn question(&self, id: &RequestId) -> Result<Body> {
+        one_json(self.0, "SELECT question FROM texts WHERE request_id = ?", [id.as_str()])?
+            .ok_or_else(|| Error::UnknownRequest(id.to_string()))
+    }
+
+    /// The reply, or before that the draft.
+    pub fn answer(&self, id: &RequestId) -> Result<Option<Answer>> {
+        let sql = "SELECT answer FROM texts WHERE request_id = ? AND answer IS NOT NULL";
+        one_json(self.0, sql, [id.as_str()])
+    }
+
+    /// Takes the id as a person or a model typed it.
+    pub fn exchange(&self, request_id: &str) -> Result<Exchange> {
+        self.first("request_id = ?", [request_id.trim().to_lowercase()])?
+            .ok_or_else(|| Error::UnknownRequest(request_id.chars().take(80).collect()))
+    }
+
+    pub fn exchange_by_question(
+        &self,
+        direction: Direction,
+        peer: PersonKey,
+        question: MessageId,
+    ) -> Result<Option<Exchange>> {
+        let values =
+            params![direction == Direction::Incoming, peer.to_string(), question.to_string()];
+        self.first("incoming = ? AND peer_key = ? AND question_id = ?", values)
+    }
+
+    pub fn exchange_by_mail(&self, mail: MessageId) -> Result<Option<Exchange>> {
+        self.first("mail_id = ?", [mail.to_string()])
+    }
+
+    pub fn exchanges(&self, selection: Selection) -> Result<Vec<Exchange>> {
+        let clauses = match selection {
+            Selection::All => "1 ORDER BY seq DESC",
+            Selection::Unread => "unread ORDER BY +seq DESC",
+            Selection::OpenIncoming => "open AND incoming = 1 ORDER BY +seq",
+            Selection::Sending => "sending ORDER BY touched_at, seq",
+        };
+        self.all(clauses, [])
+    }
+
+    /// Newest first.
+    pub fn exchanges_with(&self, peer: PersonKey, most: u32) -> Result<Vec<Exchange>> {
+        self.all("peer_key = ? ORDER BY seq DESC LIMIT ?", params![peer.to_string(), most])
+    }
+
+    /// Open incoming questions whose standing has changed since the status numbered `counter`.
+    pub fn changed_since(&self, counter: u32) -> Result<Vec<Exchange>> {
+        self.all("open AND incoming = 1 AND counter > ? ORDER BY counter", [counter])
+    }
+
+    /// How many of a person's questions nobody has looked at, and their size.
+    pub fn unread_from(&self, peer: PersonKey) -> Result<(u32, u64)> {
+        let sql = "SELECT json_array(count(*), coalesce(sum(bytes), 0)) FROM exchanges
+                   WHERE unread AND incoming AND peer_key = ?";
+        Ok(one_json(self.0, sql, [peer.to_string()])?.unwrap_or_default())
+    }
+
+    pub fn questions_on_their_way(&self) -> Result<u32> {
+        super::one(self.0, "SELECT count(*) FROM exchanges WHERE sending AND NOT incoming", [])
+    }
+
+    /// Keeps the newest `length` exchanges, and whatever is open, unread or undelivered.
+    pub fn trim(&self, length: u32) -> Result<usize> {
+        let sql = "DELETE FROM exchanges WHERE NOT (open OR unread OR sending) AND seq IN
+                       (SELECT seq FROM exchanges ORDER BY touched_at DESC LIMIT -1 OFFSET ?)";
+        run(self.0, sql, [length])
+    }
+
+    fn first(&self, clauses: &str, values: impl Params) -> Result<Option<Exchange>> {
+        one_json(self.0, &format!("SELECT data FROM exchanges WHERE {clauses}"), values)
+    }
+
+    fn all(&self, clauses: &str, values: impl Params) -> Result<Vec<Exchange>> {
+        all_json(self.0, &format!("SELECT data FROM exchanges WHERE {clauses}"), values)
+    }
+}

@@ -1,0 +1,144 @@
+//! The ledger: the ids seen, the breaker's count and the audit log in one table without content.
+
+use rusqlite::params;
+use serde::{Deserialize, Serialize};
+use talk2copilot_protocol::{Author, FileRead, KeyCode, MessageId, PersonKey, ProfileId};
+use ts_rs::TS;
+
+use super::{ProfileRecords, all_json, one, run, to_json};
+use crate::{
+    Direction, RequestId, Result,
+    clock::{self, Millis},
+    exchange::Exchange,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum EntryKind {
+    Question,
+    Reply,
+    Decline,
+    /// A model has read files for a question. Nothing has left for the colleague yet.
+    Draft,
+    /// Mail that was not taken.
+    Rejected,
+    /// The breaker has stopped an exchange.
+    BreakerStop,
+    /// The user has been warned of that.
+    BreakerWarning,
+    KeyAccepted,
+}
+
+/// One line of the audit log.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct AuditEntry {
+    pub time: String,
+    pub direction: Direction,
+    pub kind: EntryKind,
+    pub colleague: ProfileId,
+    pub person: KeyCode,
+    pub request_id: Option<RequestId>,
+    /// Of text and snippet, in bytes.
+    pub size: usize,
+    pub files_read: Vec<FileRead>,
+    pub model: Option<String>,
+    /// Who stands behind what left.
+    pub by: Option<Author>,
+    /// The user's name, if they approved or wrote it.
+    pub approved_by: Option<String>,
+    /// What the secret guard had found, if the user sent it anyway.
+    pub guard_override: Option<String>,
+}
+
+pub(crate) struct Entry {
+    pub audit: AuditEntry,
+    /// Set for mail, and from then on the mail counts as seen.
+    pub message_id: Option<MessageId>,
+    key: PersonKey,
+    time: Millis,
+}
+
+impl Entry {
+    pub fn new(direction: Direction, kind: EntryKind, id: &ProfileId, key: PersonKey) -> Self {
+        let time = clock::now();
+        let audit = AuditEntry {
+            time: clock::text(time),
+            direction,
+            kind,
+            colleague: id.clone(),
+            person: key.code(),
+            request_id: None,
+            size: 0,
+            files_read: Vec::new(),
+            model: None,
+            by: None,
+            approved_by: None,
+            guard_override: None,
+        };
+        Self { audit, message_id: None, key, time }
+    }
+
+    pub fn about(exchange: &Exchange, direction: Direction, kind: EntryKind, size: usize) -> Self {
+        let mut entry = Self::new(direction, kind, &exchange.peer.id, exchange.peer.key);
+        entry.audit.request_id = Some(exchange.request_id.clone());
+        entry.audit.size = size;
+        entry
+    }
+
+    pub fn for_mail(self, id: MessageId) -> Self {
+        Self { message_id: Some(id), ..self }
+    }
+}
+
+impl ProfileRecords<'_> {
+    pub fn record(&self, entry: &Entry) -> Result<()> {
+        let sql = "INSERT INTO ledger (time, kind, peer_key, message_id, incoming, data)
+                   VALUES (?, ?, ?, ?, ?, ?)";
+        let values = params![
+            entry.time,
+            entry.audit.kind.to_string(),
+            entry.key.to_string(),
+            entry.message_id.map(|id| id.to_string()),
+            entry.audit.direction == Direction::Incoming,
+            to_json(&entry.audit),
+        ];
+        run(self.0, sql, values).map(drop)
+    }
+
+    pub fn has_seen(&self, sender: PersonKey, id: MessageId) -> Result<bool> {
+        let sql =
+            "SELECT count(*) FROM ledger WHERE peer_key = ? AND message_id = ? AND incoming = 1";
+        one(self.0, sql, [sender.to_string(), id.to_string()])
+    }
+
+    /// Adds a recorded question to the breaker's count.
+    pub fn count_exchange(&self, exchange: &Exchange, now: Millis) -> Result<()> {
+        let sql = "UPDATE ledger SET counted_at = ?
+                   WHERE peer_key = ? AND message_id = ? AND incoming = ?";
+        let (peer, id) = (exchange.peer.key.to_string(), exchange.question_id.to_string());
+        run(self.0, sql, params![now, peer, id, exchange.is_incoming()]).map(drop)
+    }
+
+    /// When the exchanges with a person were counted, after `from` and up to `to`, newest first.
+    pub fn counted_between(
+        &self,
+        peer: PersonKey,
+        from: Millis,
+        to: Millis,
+    ) -> Result<Vec<Millis>> {
+        let sql = "SELECT json_quote(counted_at) FROM ledger
+                   WHERE peer_key = ? AND counted_at > ? AND counted_at <= ? ORDER BY counted_at DESC";
+        all_json(self.0, sql, params![peer.to_string(), from, to])
+    }
+
+    pub fn last_entry_time(&self, peer: PersonKey, kind: EntryKind) -> Result<Option<Millis>> {
+        let sql = "SELECT max(time) FROM ledger WHERE peer_key = ? AND kind = ?";
+        one(self.0, sql, [peer.to_string(), kind.to_string()])
+    }
+
+    /// Oldest first.
+    pub fn audit_log(&self) -> Result<Vec<AuditEntry>> {
+        all_json(self.0, "SELECT data FROM ledger ORDER BY seq", [])
+    }
+}

@@ -1,0 +1,149 @@
+//! Two SQLite databases: the person's, which all their workspaces share, and one for each profile.
+//!
+//! Calls block for about one disk sync. They are short and rare enough to be made on the runtime's
+//! threads, which keeps every transaction whole when a caller is cancelled.
+
+mod directory;
+mod exchanges;
+mod ledger;
+mod person;
+mod profile;
+
+use std::{path::Path, sync::Mutex, time::Duration};
+
+use rusqlite::{
+    Connection, ErrorCode, OptionalExtension, Params, Row, TransactionBehavior, types::Type,
+};
+use rusqlite_migration::{M, Migrations};
+use serde::{Serialize, de::DeserializeOwned};
+
+pub(crate) use self::{
+    directory::Peer,
+    exchanges::Selection,
+    ledger::{Entry, EntryKind},
+    person::{PersonRecords, RelayChoice, Template},
+    profile::{Profile, ProfileRecords, ProfileState, SeenRelay, StoredNotice},
+};
+use crate::{Error, Result, client::lock, places};
+pub use ledger::AuditEntry;
+
+/// Long enough for another process's commit on a slow disk.
+const BUSY_TIME: Duration = Duration::from_secs(10);
+
+pub(crate) struct Database(Mutex<Connection>);
+
+impl Database {
+    pub fn person(folder: &Path) -> Result<Self> {
+        Self::open(&folder.join("person.db"), &[M::up(include_str!("person.sql"))])
+    }
+
+    pub fn profile(folder: &Path) -> Result<Self> {
+        Self::open(&folder.join("profile.db"), &[M::up(include_str!("profile.sql"))])
+    }
+
+    fn open(path: &Path, migrations: &[M<'static>]) -> Result<Self> {
+        // Processes that start together take turns, so that a migration has sole access.
+        let lock_path = path.with_extension("lock");
+        let turn = places::open_private(&lock_path)?;
+        turn.lock().map_err(Error::file(lock_path))?;
+        // SQLite gives its journal the mode of this file. Closing a second handle to a database
+        // drops the process's locks on it, so an existing one is not opened here.
+        if !path.exists() {
+            places::open_private(path)?;
+        }
+
+        let damaged = |cause: String| Error::Damaged { path: path.to_owned(), cause };
+        let explain = |cause: rusqlite::Error| match cause.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => {
+                damaged(cause.to_string())
+            }
+            _ => cause.into(),
+        };
+        let mut connection = Connection::open(path).map_err(explain)?;
+        connection.busy_timeout(BUSY_TIME)?;
+        let version: u32 = connection
+            .pragma_query_value(None, "user_version", |row| row.get(0))
+            .map_err(explain)?;
+        if version as usize > migrations.len() {
+            return Err(Error::NewerFormat(path.to_owned()));
+        }
+        connection
+            .execute_batch(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+                 PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;",
+            )
+            .map_err(explain)?;
+        Migrations::new(migrations.to_vec())
+            .to_latest(&mut connection)
+            .map_err(|cause| damaged(cause.to_string()))?;
+        Ok(Self(Mutex::new(connection)))
+    }
+
+    /// Reads from one snapshot.
+    pub fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let mut connection = lock(&self.0);
+        work(&*connection.transaction()?)
+    }
+
+    /// Commits all or nothing, and says whether any row changed.
+    pub fn write<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<(T, bool)> {
+        let mut connection = lock(&self.0);
+        let before = connection.total_changes();
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let value = work(&transaction)?;
+        transaction.commit()?;
+        Ok((value, connection.total_changes() != before))
+    }
+}
+
+pub(crate) fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("stored types have string keys and no fallible fields")
+}
+
+fn json_column<T: DeserializeOwned>(row: &Row<'_>, index: usize) -> rusqlite::Result<T> {
+    serde_json::from_str(&row.get::<_, String>(index)?)
+        .map_err(|cause| rusqlite::Error::FromSqlConversionFailure(index, Type::Text, cause.into()))
+}
+
+/// The first column of each row, read as JSON.
+fn all_json<T: DeserializeOwned>(
+    db: &Connection,
+    sql: &str,
+    values: impl Params,
+) -> Result<Vec<T>> {
+    let mut statement = db.prepare_cached(sql)?;
+    Ok(statement.query_map(values, |row| json_column(row, 0))?.collect::<Result<_, _>>()?)
+}
+
+fn one_json<T: DeserializeOwned>(
+    db: &Connection,
+    sql: &str,
+    values: impl Params,
+) -> Result<Option<T>> {
+    Ok(db.prepare_cached(sql)?.query_row(values, |row| json_column(row, 0)).optional()?)
+}
+
+fn one<T: rusqlite::types::FromSql>(db: &Connection, sql: &str, values: impl Params) -> Result<T> {
+    Ok(db.prepare_cached(sql)?.query_row(values, |row| row.get(0))?)
+}
+
+fn run(db: &Connection, sql: &str, values: impl Params) -> Result<usize> {
+    Ok(db.prepare_cached(sql)?.execute(values)?)
+}
+
+/// Each database keeps its few single values as one JSON record.
+fn state<T: DeserializeOwned + Default>(db: &Connection) -> Result<T> {
+    Ok(one_json(db, "SELECT data FROM state", [])?.unwrap_or_default())
+}
+
+fn update_state<S: Serialize + DeserializeOwned + Default, T>(
+    db: &Connection,
+    change: impl FnOnce(&mut S) -> T,
+) -> Result<T> {
+    let mut state = state(db)?;
+    let value = change(&mut state);
+    let sql =
+        "INSERT INTO state VALUES (1, ?1) ON CONFLICT DO UPDATE SET data = ?1 WHERE data != ?1";
+    run(db, sql, [to_json(&state)])?;
+    Ok(value)
+}

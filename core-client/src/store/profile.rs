@@ -1,0 +1,101 @@
+//! A profile's single values and its notices. Directory, exchanges and ledger have their own files.
+
+use rusqlite::Connection;
+use serde::{Deserialize, Serialize};
+use talk2copilot_protocol::{Card, Operation, OwnRoom, ProfileId, RelayAddress, RelayId};
+
+use super::{one, one_json, run, to_json};
+use crate::{Failure, NoticeKind, RequestId, Result, clock::Millis};
+
+/// Old notices are of no use: what they point to is in the inbox.
+const NOTICES_KEPT: u32 = 200;
+const FRAMES_SET_ASIDE: u32 = 20;
+
+pub(crate) struct ProfileRecords<'a>(pub &'a Connection);
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct ProfileState {
+    pub profile: Profile,
+    /// The card as last signed. Its counter rises when anything else in it changes.
+    pub card: Option<Card>,
+    pub relay: Option<SeenRelay>,
+    pub rooms: Vec<OwnRoom>,
+    /// Joins and the like that wait for a connection.
+    pub errands: Vec<Operation>,
+    /// Why the last of those was refused.
+    pub errand_failure: Option<Failure>,
+    /// Raised to have whichever process holds the connection try again now.
+    pub retries_asked: u32,
+    /// The counter of the newest status, and of the newest that the relay is known to have.
+    pub status_counter: u32,
+    pub status_told: u32,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Profile {
+    pub id: Option<ProfileId>,
+    pub role: String,
+    pub scope: String,
+    pub confirmed: bool,
+}
+
+/// The relay that this profile last logged in to.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SeenRelay {
+    pub id: RelayId,
+    pub address: RelayAddress,
+    pub as_profile: ProfileId,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct StoredNotice {
+    pub kind: NoticeKind,
+    pub message: String,
+    pub request_id: Option<RequestId>,
+    pub time: Millis,
+}
+
+impl ProfileRecords<'_> {
+    pub fn state(&self) -> Result<ProfileState> {
+        super::state(self.0)
+    }
+
+    pub fn update<T>(&self, change: impl FnOnce(&mut ProfileState) -> T) -> Result<T> {
+        super::update_state(self.0, change)
+    }
+
+    pub fn notify(
+        &self,
+        kind: NoticeKind,
+        about: Option<&RequestId>,
+        message: String,
+    ) -> Result<()> {
+        let notice =
+            StoredNotice { kind, message, request_id: about.cloned(), time: crate::clock::now() };
+        run(self.0, "INSERT INTO notices (data) VALUES (?)", [to_json(&notice)])?;
+        let sql = "DELETE FROM notices WHERE seq <= last_insert_rowid() - ?";
+        run(self.0, sql, [NOTICES_KEPT]).map(drop)
+    }
+
+    pub fn last_shown_notice(&self) -> Result<i64> {
+        one(self.0, "SELECT coalesce(max(seq), 0) FROM notices WHERE shown", [])
+    }
+
+    pub fn notice_after(&self, seq: i64) -> Result<Option<(i64, StoredNotice)>> {
+        let sql = "SELECT json_array(seq, json(data)) FROM notices WHERE seq > ? ORDER BY seq";
+        one_json(self.0, sql, [seq])
+    }
+
+    /// Says whether this process is the first to show it.
+    pub fn mark_shown(&self, seq: i64) -> Result<bool> {
+        Ok(run(self.0, "UPDATE notices SET shown = 1 WHERE seq = ? AND NOT shown", [seq])? > 0)
+    }
+
+    pub fn set_aside(&self, frame: &[u8]) -> Result<()> {
+        run(self.0, "INSERT INTO set_aside (frame) VALUES (?)", [frame])?;
+        let sql = "DELETE FROM set_aside WHERE seq <= last_insert_rowid() - ?";
+        run(self.0, sql, [FRAMES_SET_ASIDE]).map(drop)
+    }
+}

@@ -1,0 +1,100 @@
+//! What the user is shown before a tool sends anything.
+
+use std::{collections::VecDeque, sync::Mutex};
+
+use serde::Serialize;
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use talk2copilot_protocol::{Body, ProfileId};
+use ts_rs::TS;
+
+use super::{ReplyMessage, SendMessage, Tool, definitions::RULE, parse};
+use crate::{
+    Client, Result,
+    client::{catch_panic, lock},
+};
+
+/// More calls than this are never waiting for the user at once.
+const PREVIEWS_KEPT: usize = 256;
+
+/// The host shows all of it, as text.
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Confirmation {
+    pub title: String,
+    pub recipient: Recipient,
+    #[serde(flatten)]
+    pub body: Body,
+    pub rule: String,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Recipient {
+    pub id: ProfileId,
+    /// Their own words.
+    pub name: String,
+}
+
+/// Holds a call to what its preview showed. One that was shown goes to the workspace that was
+/// named, and one that was bound to fail, and so was not shown, cannot succeed after all.
+#[derive(Default)]
+pub(crate) struct Previews(Mutex<VecDeque<(Fingerprint, Previewed)>>);
+
+type Fingerprint = [u8; 32];
+/// The recipient that was shown, or the failure as a tool's result.
+type Previewed = Result<ProfileId, Value>;
+
+fn fingerprint(tool: Tool, input: &Value) -> Fingerprint {
+    let mut sorted = input.clone();
+    sorted.sort_all_objects();
+    Sha256::digest(format!("{tool} {sorted}")).into()
+}
+
+impl Previews {
+    fn remember(&self, tool: Tool, input: &Value, previewed: Previewed) {
+        let mut previews = lock(&self.0);
+        previews.push_front((fingerprint(tool, input), previewed));
+        previews.truncate(PREVIEWS_KEPT);
+    }
+
+    /// The input to run the call with, or the result to return instead.
+    pub(super) fn recall(&self, tool: Tool, input: &Value) -> Result<Value, Value> {
+        let (wanted, mut input) = (fingerprint(tool, input), input.clone());
+        if let Some((_, previewed)) = lock(&self.0).iter().find(|(known, _)| *known == wanted) {
+            let recipient = previewed.clone()?;
+            if tool == Tool::SendMessage {
+                input["to"] = recipient.as_str().into();
+            }
+        }
+        Ok(input)
+    }
+}
+
+impl Client {
+    /// None if there is nothing to ask: the tool sends nothing, or this call is going to fail.
+    pub async fn preview(&self, tool: Tool, input: &Value) -> Option<Confirmation> {
+        let describe = async {
+            let (verb, peer, body) = match tool {
+                Tool::SendMessage => {
+                    let (_, peer, body) =
+                        self.prepare_question(&parse::<SendMessage>(input)?).await?;
+                    ("Ask", peer, body)
+                }
+                Tool::ReplyMessage => {
+                    let (exchange, body) = self.prepare_reply(&parse::<ReplyMessage>(input)?)?;
+                    ("Reply to", exchange.peer, body)
+                }
+                Tool::ListColleagues | Tool::WaitReply | Tool::ListInbox => return Ok(None),
+            };
+            Ok(Some(Confirmation {
+                title: format!("{verb} {}?", peer.id),
+                recipient: Recipient { id: peer.id, name: peer.name },
+                body,
+                rule: RULE.to_owned(),
+            }))
+        };
+        let described = catch_panic(describe).await.transpose()?;
+        let previewed = described.as_ref().map(|shown| shown.recipient.id.clone());
+        self.previews.remember(tool, input, previewed.map_err(|error| error.to_result()));
+        described.ok()
+    }
+}

@@ -1,0 +1,215 @@
+//! `send_message` and `reply_message`, and the checks that everything passes before it leaves.
+
+use talk2copilot_protocol::{Author, Body, MessageId, RelayId, limits::MESSAGE_BYTES};
+
+use super::{
+    Audience, Call, Outcome, ReplyMessage, SendMessage,
+    waiting::{Occasion, Wait},
+};
+use crate::{
+    Client, Direction, Error, Result, clock,
+    exchange::{Answer, Counterpart, Exchange},
+    guard,
+    limits::OUTBOX_QUESTIONS,
+    store::{Entry, EntryKind, ProfileRecords},
+};
+
+const LANGUAGE_CHARS: usize = 40;
+
+pub(crate) fn checked_body(
+    text: &str,
+    snippet: Option<&str>,
+    language: Option<&str>,
+) -> Result<Body> {
+    if text.trim().is_empty() {
+        return Err(Error::EmptyMessage);
+    }
+    let snippet = snippet.filter(|snippet| !snippet.is_empty());
+    let language = language.map(str::trim).filter(|name| !name.is_empty() && snippet.is_some());
+    if language.is_some_and(|name| name.chars().count() > LANGUAGE_CHARS) {
+        let cause = format!("snippet_language is a name of at most {LANGUAGE_CHARS} characters");
+        return Err(Error::InvalidInput(cause));
+    }
+    let body = Body {
+        text: text.to_owned(),
+        snippet: snippet.map(str::to_owned),
+        snippet_language: language.map(str::to_owned),
+    };
+    if body.bytes() > MESSAGE_BYTES { Err(Error::TooLarge(body.bytes())) } else { Ok(body) }
+}
+
+/// A reply that is ready to be committed.
+pub(crate) struct Outgoing {
+    pub answer: Answer,
+    pub declined: bool,
+    pub guard_override: Option<String>,
+}
+
+impl Client {
+    /// Stops a credential unless the user, asked by the host, lets it through. Says what they let through.
+    pub(crate) async fn pass_guard(&self, body: &Body) -> Result<Option<String>> {
+        let parts = [
+            ("message", Some(&body.text)),
+            ("snippet", body.snippet.as_ref()),
+            ("snippet's language", body.snippet_language.as_ref()),
+        ];
+        let mut overridden = Vec::new();
+        for (part, text) in parts {
+            let Some(guard::Finding { kind, line }) = text.and_then(|text| guard::scan(text))
+            else {
+                continue;
+            };
+            let question =
+                format!("Line {line} of the {part} holds what looks like {kind}. Send it anyway?");
+            if !self.confirm(question, "Send anyway").await {
+                return Err(Error::SecretFound { part, kind, line });
+            }
+            overridden.push(kind);
+        }
+        Ok(Some(overridden.join(", ")).filter(|kinds| !kinds.is_empty()))
+    }
+
+    fn check_enabled(&self, peer: &Counterpart) -> Result<()> {
+        if self.is_disabled(peer.key)? {
+            Err(Error::ColleagueDisabled(peer.id.clone()))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The inner error is the breaker's refusal, whose record has to be committed all the same.
+    fn check_breaker(&self, records: &ProfileRecords, peer: &Counterpart) -> Result<Result<()>> {
+        let breaker = self.breaker()?;
+        let Some(full) = breaker.full(records, peer.key)? else { return Ok(Ok(())) };
+        breaker.stop(records, peer, Direction::Outgoing)?;
+        Ok(Err(breaker.refusal(peer, full)))
+    }
+
+    pub(super) async fn prepare_question(
+        &self,
+        input: &SendMessage,
+    ) -> Result<(RelayId, Counterpart, Body)> {
+        let body = checked_body(
+            &input.message,
+            input.snippet.as_deref(),
+            input.snippet_language.as_deref(),
+        )?;
+        let link = self.settled().await?.unless_refused()?;
+        let colleague = self.recipient(input.to.as_deref(), &link)?;
+        let relay = self.known_relay()?.ok_or_else(|| link.trouble())?;
+        let peer = self.addressee(relay, &colleague)?;
+        if colleague.disabled {
+            return Err(Error::ColleagueDisabled(colleague.id));
+        }
+        self.check_enabled(&peer)?;
+        self.write(|records| self.check_breaker(records, &peer))??;
+        Ok((relay, peer, body))
+    }
+
+    pub async fn send_message(&self, input: SendMessage, call: Call<'_>) -> Result<Outcome> {
+        let wait = Wait::new(Occasion::Sending, input.wait_seconds, &self.settings()?, call);
+        let (relay, peer, body) = self.prepare_question(&input).await?;
+        let guard_override = self.pass_guard(&body).await?;
+
+        let (direction, now) = (Direction::Outgoing, clock::now());
+        let exchange = Exchange::new(relay, direction, MessageId(rand::random()), peer, now);
+        self.write(|records| {
+            // Another call may have taken the last place while the user was being asked.
+            if let Err(refusal) = self.check_breaker(records, &exchange.peer)? {
+                return Ok(Err(refusal));
+            }
+            if records.questions_on_their_way()? >= OUTBOX_QUESTIONS {
+                return Err(Error::OutboxFull);
+            }
+            records.insert(&exchange, &body)?;
+            let mut entry = Entry::about(&exchange, direction, EntryKind::Question, body.bytes());
+            entry.audit.by = Some(author(call));
+            entry.audit.approved_by = self.person(|me| me.shared())?.name;
+            entry.audit.guard_override = guard_override;
+            records.record(&entry.for_mail(exchange.question_id))?;
+            records.count_exchange(&exchange, now).map(Ok)
+        })??;
+        self.wait(&exchange.request_id, wait).await
+    }
+
+    /// The question that `request_id` names, if it may be replied to.
+    pub(crate) fn repliable(&self, records: &ProfileRecords, request_id: &str) -> Result<Exchange> {
+        let exchange = records.exchange(request_id)?;
+        if !exchange.is_incoming() {
+            return Err(Error::NotIncoming(exchange.request_id));
+        }
+        self.check_enabled(&exchange.peer)?;
+        match &exchange.mail {
+            Some(reply) if !reply.has_failed() => Err(Error::AlreadyReplied(exchange.request_id)),
+            _ => Ok(exchange),
+        }
+    }
+
+    pub(super) fn prepare_reply(&self, input: &ReplyMessage) -> Result<(Exchange, Body)> {
+        let body = checked_body(
+            &input.message,
+            input.snippet.as_deref(),
+            input.snippet_language.as_deref(),
+        )?;
+        self.target()?;
+        Ok((self.read(|records| self.repliable(records, &input.request_id))?, body))
+    }
+
+    pub async fn reply_message(&self, input: ReplyMessage, call: Call<'_>) -> Result<Outcome> {
+        let (exchange, body) = self.prepare_reply(&input)?;
+        let provenance = self.provenance(author(call)).await;
+        self.reply(&exchange, Answer { body, provenance, model: None }, false, call).await
+    }
+
+    /// Sends a reply that a person has written or approved.
+    pub(crate) async fn reply(
+        &self,
+        exchange: &Exchange,
+        answer: Answer,
+        declined: bool,
+        call: Call<'_>,
+    ) -> Result<Outcome> {
+        let guard_override = self.pass_guard(&answer.body).await?;
+        self.write(|records| {
+            let exchange = self.repliable(records, exchange.request_id.as_str())?;
+            self.commit_reply(records, exchange, Outgoing { answer, declined, guard_override })
+        })?;
+        self.settled().await?;
+        self.wait(
+            &exchange.request_id,
+            Wait::new(Occasion::Sending, Some(0), &self.settings()?, call),
+        )
+        .await
+    }
+
+    /// The reply, `answered` and the ledger's line are one commit.
+    pub(crate) fn commit_reply(
+        &self,
+        records: &ProfileRecords,
+        mut exchange: Exchange,
+        Outgoing { answer, declined, guard_override }: Outgoing,
+    ) -> Result<()> {
+        exchange.note_reply(declined, clock::now());
+        records.save(&exchange)?;
+        records.save_answer(&exchange.request_id, &answer)?;
+
+        let kind = if declined { EntryKind::Decline } else { EntryKind::Reply };
+        let mut entry = Entry::about(&exchange, Direction::Outgoing, kind, answer.body.bytes());
+        let (by, files) =
+            answer.provenance.map_or((Author::Person, Vec::new()), |each| (each.by, each.files));
+        entry.audit.approved_by =
+            self.person(|me| me.shared())?.name.filter(|_| by != Author::Model);
+        (entry.audit.by, entry.audit.files_read) = (Some(by), files);
+        (entry.audit.model, entry.audit.guard_override) = (answer.model, guard_override);
+        entry.message_id = exchange.mail.map(|mail| mail.id);
+        records.record(&entry)
+    }
+}
+
+/// A model's send has been confirmed by its user.
+fn author(call: Call<'_>) -> Author {
+    match call.audience {
+        Audience::Model => Author::Approved,
+        Audience::Person => Author::Person,
+    }
+}

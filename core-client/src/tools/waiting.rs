@@ -1,0 +1,271 @@
+//! Waiting for an answer, and saying honestly where the question is when the wait ends.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use talk2copilot_protocol::{Availability, ProfileId};
+use tokio::time::Instant;
+use ts_rs::TS;
+
+use super::{Audience, Call, NOTICE, Progress, WaitReply, words};
+use crate::{
+    Client, Error, LinkState, RequestId, Result, Settings, State,
+    conversations::Reply,
+    exchange::{Exchange, Hold, Standing},
+    limits::{RECEIPT_TIME, WAIT_SECONDS},
+    link::Link,
+    store::{ProfileRecords, Selection},
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum OutcomeStatus {
+    Ok,
+    Pending,
+    Sent,
+    Queued,
+    Declined,
+    Blocked,
+    Error,
+}
+
+/// The result of sending or waiting.
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(optional_fields)]
+pub struct Outcome {
+    pub status: OutcomeStatus,
+    pub request_id: RequestId,
+    pub target: ProfileId,
+    pub state: State,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    /// Where things stand, and what to do next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(flatten)]
+    pub reply: Reply,
+    /// A question from the same colleague that nothing here is going to answer by itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub incoming: Option<RequestId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notice: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Occasion {
+    Sending,
+    /// `wait_reply`, which sits out an absence of the colleague or the relay.
+    Resuming,
+}
+
+pub(super) struct Wait<'a> {
+    occasion: Occasion,
+    length: Duration,
+    call: Call<'a>,
+}
+
+impl<'a> Wait<'a> {
+    pub fn new(
+        occasion: Occasion,
+        seconds: Option<u32>,
+        settings: &Settings,
+        call: Call<'a>,
+    ) -> Self {
+        let most = if call.audience == Audience::Model { WAIT_SECONDS } else { u32::MAX };
+        let seconds = seconds.unwrap_or(settings.wait_seconds).min(most);
+        Self { occasion, length: Duration::from_secs(seconds.into()), call }
+    }
+
+    /// How the wait ends, after `waited`, or None if it goes on.
+    fn verdict(&self, look: &Look, waited: Duration) -> Option<Ending> {
+        let Standing { state, reason } = &look.standing;
+        let (sending, timed_out) = (self.occasion == Occasion::Sending, waited >= self.length);
+        let on_its_way =
+            *state == State::Outbox && reason.is_none() && look.link.state != LinkState::Trouble;
+        let needs_person =
+            *state == State::Held || (*state == State::AwaitingApproval && look.away);
+        Some(match state {
+            State::Answered | State::Declined => Ending::Replied,
+            State::Expired | State::Refused | State::Unreachable => Ending::Failed,
+            _ if sending && on_its_way && waited < RECEIPT_TIME => return None,
+            State::Outbox if sending || timed_out => Ending::InOutbox,
+            State::Stored | State::Delivered if look.offline && (sending || timed_out) => {
+                Ending::Offline
+            }
+            _ if sending && self.length.is_zero() => Ending::NotWaitedFor,
+            _ if look.incoming.is_some() => Ending::Incoming,
+            _ if needs_person
+                && (sending || timed_out || self.call.audience == Audience::Model) =>
+            {
+                Ending::NeedsPerson
+            }
+            _ if timed_out => Ending::TimedOut,
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    Replied,
+    Failed,
+    InOutbox,
+    Offline,
+    NotWaitedFor,
+    Incoming,
+    NeedsPerson,
+    TimedOut,
+}
+
+/// One look at our mail and its surroundings.
+struct Look {
+    exchange: Exchange,
+    standing: Standing,
+    link: Link,
+    offline: bool,
+    away: bool,
+    incoming: Option<RequestId>,
+}
+
+impl Client {
+    pub async fn wait_reply(&self, input: WaitReply, call: Call<'_>) -> Result<Outcome> {
+        let mut wait =
+            Wait::new(Occasion::Resuming, input.timeout_seconds, &self.settings()?, call);
+        let mut exchange = self.read(|records| records.exchange(&input.request_id))?;
+        if exchange.is_incoming() {
+            return Err(Error::NotOutgoing(exchange.request_id));
+        }
+        if self.is_disabled(exchange.peer.key)? && call.audience == Audience::Model {
+            return Err(Error::ColleagueDisabled(exchange.peer.id));
+        }
+        if !exchange.is_replied() {
+            let started = Instant::now();
+            self.settled().await?.unless_refused()?;
+            wait.length = wait.length.saturating_sub(started.elapsed());
+            exchange = self.read(|records| records.exchange(&input.request_id))?;
+        }
+        let breaker = self.breaker()?;
+        match self.read(|records| breaker.tripped(records, exchange.peer.key))? {
+            Some(full) if exchange.is_open() => Err(breaker.refusal(&exchange.peer, full)),
+            _ => self.wait(&exchange.request_id, wait).await,
+        }
+    }
+
+    pub(super) async fn wait(&self, id: &RequestId, wait: Wait<'_>) -> Result<Outcome> {
+        let (started, mut changes) = (Instant::now(), self.changes.subscribe());
+        let mut reported = None;
+        loop {
+            let look = self.read(|records| self.look(records, id))?;
+            let waited = started.elapsed();
+            if let Some(ending) = wait.verdict(&look, waited) {
+                return self.conclude(look, ending, wait.call.audience);
+            }
+            if reported.replace(look.standing.clone()).as_ref() != Some(&look.standing) {
+                let message =
+                    format!("{}: {}", look.exchange.peer.id, words::for_sender(&look.standing));
+                let Standing { state, reason } = look.standing;
+                (wait.call.progress)(Progress { state, reason, message });
+            }
+            let next = [wait.length, RECEIPT_TIME].into_iter().filter(|time| *time > waited).min();
+            tokio::select! {
+                _ = changes.changed() => {}
+                () = tokio::time::sleep(next.unwrap_or_default().saturating_sub(waited)) => {}
+                () = self.closing.cancelled() => return Err(Error::Cancelled),
+            }
+        }
+    }
+
+    fn look(&self, records: &ProfileRecords, id: &RequestId) -> Result<Look> {
+        let exchange = records.exchange(id.as_str())?;
+        let standing = match &exchange.mail {
+            Some(reply) if exchange.is_incoming() => reply.delivery.clone(),
+            _ => self.standing(records, &exchange)?,
+        };
+        let link = self.link.now();
+        let presence =
+            records.peer(&exchange.peer.id)?.map(|peer| peer.presence).unwrap_or_default();
+        let offline = !presence.online || link.state == LinkState::Trouble;
+        let unattended = |other: &Exchange| {
+            other.peer.key == exchange.peer.key
+                && other.unread
+                && matches!(
+                    other.standing.hold(),
+                    Some(Hold::Manual | Hold::NoModel | Hold::NoConsent)
+                )
+        };
+        let incoming = records.exchanges(Selection::OpenIncoming)?.into_iter().find(unattended);
+        Ok(Look {
+            standing,
+            link,
+            offline,
+            away: offline || presence.availability != Availability::Available,
+            incoming: incoming.map(|other| other.request_id),
+            exchange,
+        })
+    }
+
+    fn conclude(&self, look: Look, ending: Ending, audience: Audience) -> Result<Outcome> {
+        let Look { exchange, standing, link, incoming, .. } = look;
+        let id = &exchange.request_id;
+        let mut reply = Reply::default();
+        if matches!(ending, Ending::Replied | Ending::Failed) {
+            // The caller has it now, so the user need not be notified.
+            reply = self.write(|records| {
+                let claimed = Exchange { unread: false, ..records.exchange(id.as_str())? };
+                records.save(&claimed)?;
+                let is_theirs = !claimed.is_incoming();
+                Ok(Some(self.view(records, &claimed)?.reply)
+                    .filter(|_| is_theirs)
+                    .unwrap_or_default())
+            })?;
+        }
+
+        let here = words::for_sender(&standing);
+        let (later, again, answer_them) = words::next_steps(audience, id, incoming.as_ref());
+        let later =
+            if exchange.is_incoming() { "It is delivered by itself.".to_owned() } else { later };
+        let cut_off = (link.state == LinkState::Trouble).then(|| link.trouble());
+        let (status, message) = match (ending, cut_off) {
+            (Ending::Replied, _) if standing.state == State::Declined => {
+                (OutcomeStatus::Declined, Some(here))
+            }
+            (Ending::Replied, _) => (
+                OutcomeStatus::Ok,
+                words::for_provenance(reply.provenance.as_ref()).map(str::to_owned),
+            ),
+            (Ending::Failed, _) => (OutcomeStatus::Error, Some(here)),
+            (Ending::InOutbox | Ending::Offline, Some(cause)) => {
+                (OutcomeStatus::Queued, Some(format!("{cause} {here} {later}")))
+            }
+            (Ending::InOutbox, None) => (OutcomeStatus::Queued, Some(format!("{here} {later}"))),
+            (Ending::Offline, None) => (
+                OutcomeStatus::Queued,
+                Some(format!("{} is offline. {here} {later}", exchange.peer.id)),
+            ),
+            (Ending::NotWaitedFor, _) if exchange.is_incoming() => {
+                (OutcomeStatus::Sent, Some(here))
+            }
+            (Ending::NotWaitedFor, _) => (OutcomeStatus::Sent, Some(format!("{here} {later}"))),
+            (Ending::Incoming, _) => {
+                (OutcomeStatus::Pending, Some(format!("{here} {answer_them}")))
+            }
+            (Ending::NeedsPerson, _) => (OutcomeStatus::Pending, Some(format!("{here} {later}"))),
+            (Ending::TimedOut, _) => (OutcomeStatus::Pending, Some(format!("{here} {again}"))),
+        };
+        Ok(Outcome {
+            status,
+            request_id: exchange.request_id,
+            target: exchange.peer.id,
+            code: (ending == Ending::Failed).then(|| standing.state.to_string()),
+            notice: (reply.reply.is_some() || words::is_peers_own(&standing))
+                .then(|| NOTICE.to_owned()),
+            state: standing.state,
+            reason: standing.reason,
+            message,
+            reply,
+            incoming: incoming.filter(|_| ending != Ending::Replied),
+        })
+    }
+}

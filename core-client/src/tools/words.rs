@@ -1,0 +1,169 @@
+//! States and their reasons as sentences. None of them repeats a peer's text.
+
+use talk2copilot_protocol::{Author, Provenance};
+
+use super::Audience;
+use crate::{
+    RequestId, State,
+    exchange::{Hold, Standing},
+};
+
+/// Reasons that the sender's own core gives.
+pub const THEIR_KEY_CHANGED: &str = "their_key_changed";
+pub const MAY_HAVE_ARRIVED: &str = "may_have_arrived";
+pub const HAD_ARRIVED: &str = "had_arrived";
+
+/// Whether the state or reason is one that only the peer knows the meaning of.
+pub fn is_peers_own(standing: &Standing) -> bool {
+    match standing.state {
+        State::Other(_) => true,
+        State::Held => standing.hold().is_none(),
+        State::Delivered | State::Answering | State::AwaitingApproval => standing.reason.is_some(),
+        _ => false,
+    }
+}
+
+/// Each hold as the asker is told it, and as the user who was asked is.
+fn held(hold: Option<Hold>) -> (&'static str, &'static str) {
+    let Some(hold) = hold else { return ("for a reason that this release does not know", "") };
+    match hold {
+        Hold::Manual => ("they answer by hand", "it waits for you"),
+        Hold::DoNotDisturb => ("they have do not disturb on", "do not disturb is on"),
+        Hold::Budget => (
+            "their daily budget of model requests is used up",
+            "today's budget of model requests is used up. Raise it, or reply yourself",
+        ),
+        Hold::Breaker => (
+            "their breaker has paused the exchange with you, and recovers by itself",
+            "the breaker has paused the exchange with this colleague",
+        ),
+        Hold::NoModel => (
+            "no model answers there at present, so it waits for a person",
+            "no model is available here. Reply yourself, or make one available",
+        ),
+        Hold::NoConsent => (
+            "they have not allowed background answers, so it waits for a person",
+            "background answers are not allowed yet. Allow them, or reply yourself",
+        ),
+        Hold::UntrustedWorkspace => (
+            "their workspace is not trusted, so no model reads it",
+            "this workspace is not trusted. Trust it, or reply yourself",
+        ),
+        Hold::KeyChanged => (
+            "they have yet to accept your new key. Tell them your key code",
+            "this colleague's key has changed. Compare key codes, then accept it",
+        ),
+        Hold::Disabled => ("they answer by hand", "this colleague is disabled"),
+        Hold::ModelRetry => (
+            "their model failed, and is tried again shortly",
+            "the model failed, and is tried again shortly",
+        ),
+        Hold::ModelFailed => (
+            "their model failed, so it waits for a person",
+            "the model failed. Try it again, or reply yourself",
+        ),
+        Hold::AnswerLimit => (
+            "their model found no answer within its limits, so it waits for a person",
+            "the model found no answer within its limits. Reply yourself",
+        ),
+        Hold::ChatUnavailable => (
+            "no read-only chat could be opened there, so it waits for a person",
+            "no read-only chat could be opened. Answer it another way",
+        ),
+    }
+}
+
+pub fn for_sender(standing: &Standing) -> String {
+    let reason = standing.reason.as_deref().unwrap_or_default();
+    let sentence = match (&standing.state, reason) {
+        (State::Outbox, THEIR_KEY_CHANGED | "stale_key") => {
+            "Their key has changed, so it waits in the outbox until the user accepts the new one."
+        }
+        (State::Outbox, "") => "It is in the outbox, and goes out once the relay is reached.",
+        (State::Outbox, _) => "Their mailbox is full, so it waits in the outbox.",
+        (State::Stored, _) => "It is stored on the relay.",
+        (State::Delivered, _) => "It is delivered.",
+        (State::Answering, _) => "Their model is answering.",
+        (State::AwaitingApproval, _) => "A draft of the answer waits for their approval.",
+        (State::Held, _) => {
+            return format!("It is delivered and held: {}.", held(standing.hold()).0);
+        }
+        (State::Answered, _) => "It is answered.",
+        (State::Declined, _) => "They have declined to answer. Carry on without it.",
+        (State::Expired, MAY_HAVE_ARRIVED) => {
+            "It has expired without word from them, and whether it arrived is not known. Send it again if it still matters."
+        }
+        (State::Expired, _) => {
+            "It expired before they fetched it. Send it again if it still matters."
+        }
+        (State::Refused, "mailbox_full") => {
+            "Their mailbox is full. Send it again once they have been online."
+        }
+        (State::Refused, "inbox_full") => {
+            "They have too many unread questions from you. Wait until they have read some."
+        }
+        (State::Refused, "unsupported") => "Their release does not support it. Ask them to update.",
+        (State::Refused, "unreadable") => "They could not read it. Send it again.",
+        (State::Refused, "unsolicited") => {
+            "They are not waiting for it, or have yet to accept your key."
+        }
+        (State::Refused, _) => "It was refused, for the reason given. Try again later.",
+        (State::Unreachable, MAY_HAVE_ARRIVED) => {
+            "You no longer share a room with them, and whether it arrived is not known. Join a common room and ask again."
+        }
+        (State::Unreachable, HAD_ARRIVED) => {
+            "It arrived, but you no longer share a room with them. Their answer can come once you do."
+        }
+        (State::Unreachable, _) => {
+            "You no longer share a room with them. Join a common room and ask again."
+        }
+        (State::Other(_), _) => "It is delivered, and in a state that this release does not know.",
+    };
+    sentence.to_owned()
+}
+
+pub fn for_receiver(standing: &Standing) -> String {
+    match standing.state {
+        State::Held => format!("Held: {}.", held(standing.hold()).1),
+        State::Answering => "Your model is answering.".to_owned(),
+        State::AwaitingApproval => "A draft waits for your review.".to_owned(),
+        _ => "It waits for its turn.".to_owned(),
+    }
+}
+
+pub fn for_own_reply(delivery: &Standing) -> String {
+    match delivery.state {
+        State::Delivered => "Your reply is delivered.".to_owned(),
+        State::Stored => "Your reply is stored on the relay.".to_owned(),
+        State::Unreachable => "Your reply waits until you share a room with them again.".to_owned(),
+        _ => format!("Your reply is not delivered. {}", for_sender(delivery)),
+    }
+}
+
+pub fn for_provenance(provenance: Option<&Provenance>) -> Option<&'static str> {
+    let from_memory =
+        provenance.is_some_and(|each| each.files.is_empty() && each.by != Author::Person);
+    from_memory
+        .then_some("No file is on record as read for this answer, so it may not reflect the code.")
+}
+
+/// What to do about an answer that comes later, one that is due, and a question that came instead.
+pub fn next_steps(
+    audience: Audience,
+    id: &RequestId,
+    incoming: Option<&RequestId>,
+) -> (String, String, String) {
+    let incoming = incoming.map(RequestId::as_str).unwrap_or_default();
+    match audience {
+        Audience::Model => (
+            "Carry on without the answer. The user is notified when it comes, and wait_reply returns it then.".to_owned(),
+            "Call wait_reply with this request_id to keep waiting.".to_owned(),
+            format!("They have asked you something too: read {incoming} with list_inbox and reply, then call wait_reply."),
+        ),
+        Audience::Person => (
+            format!("Fetch the answer with `c2c wait {id}`."),
+            format!("Keep waiting with `c2c wait {id}`."),
+            format!("They have asked you something too ({incoming}). See `c2c inbox`, then `c2c wait {id}`."),
+        ),
+    }
+}

@@ -1,0 +1,36 @@
+//! The copies that TypeScript hosts hold of what is defined in Rust.
+
+use std::{env, fs, path::Path};
+
+use serde_json::Value;
+use talk2copilot_core::bridge;
+
+fn assert_current(path: &str, expected: impl FnOnce(&str) -> String) {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path);
+    let found = fs::read_to_string(&file).unwrap_or_default().replace("\r\n", "\n");
+    let expected = expected(&found);
+    if env::var_os("UPDATE_GENERATED").is_some() {
+        return fs::write(file, expected).unwrap();
+    }
+    assert!(
+        found == expected,
+        "{path} is stale. Run `UPDATE_GENERATED=1 cargo test -p talk2copilot-core generated`."
+    );
+}
+
+#[test]
+fn the_typescript_types_are_current() {
+    assert_current("node-binding/core.d.ts", |_| bridge::typescript());
+}
+
+#[test]
+fn the_extensions_manifest_is_current() {
+    assert_current("vscode-extension/package.json", |found| {
+        let mut manifest: Value = serde_json::from_str(found).unwrap();
+        for (pointer, value) in bridge::manifest_contributions() {
+            *manifest["contributes"].pointer_mut(pointer).expect(pointer) = value;
+        }
+        manifest["version"] = talk2copilot_protocol::VERSION.into();
+        format!("{manifest:#}\n")
+    });
+}

@@ -1,0 +1,18 @@
+// The native module's exports. Every string is JSON, of the type in `core.d.ts` that is named here.
+// A rejection's message is a `Failure`.
+
+export interface Cancellation {
+  cancel(): void;
+}
+
+export interface Core {
+  /** Takes `{ command, ...input }` and gives the output, as `Commands` lists them. */
+  call(command: string, cancellation: Cancellation, onProgress?: (progress: string) => void): Promise<string>;
+  close(): Promise<void>;
+}
+
+export interface Binding {
+  Cancellation: new () => Cancellation;
+  /** Takes an `Opening`, and listeners for `Event` and `HostRequest`. Neither may throw. */
+  open(opening: string, onEvent: (event: string) => void, onRequest: (request: string) => Promise<string>): Promise<Core>;
+}

@@ -1,0 +1,443 @@
+// Generated from the core. `UPDATE_GENERATED=1 cargo test -p talk2copilot-core` writes it anew.
+
+export type Commands = {
+  configure: { input: { environment: Environment }, output: null },
+  status: { input: Record<string, never>, output: Status },
+  connect: { input: { connection: Connection }, output: Warnings },
+  save_profile: { input: { form: ProfileForm }, output: null },
+  /** Waits until the profile is connected and in its rooms. */
+  joined: { input: Record<string, never>, output: null },
+  check_connection: { input: Record<string, never>, output: Array<Check> },
+  save_template: { input: Record<string, never>, output: null },
+  invite: { input: { room: RoomName | null, password: Secret | null }, output: InviteLine },
+  /** A room's or an admin's operation. */
+  request: { input: { operation: Operation }, output: Listing },
+  retire: { input: Record<string, never>, output: Warnings },
+  export_key: { input: { passphrase: Secret }, output: string },
+  import_key: { input: { key: string, passphrase: Secret }, output: Warnings },
+  /** What to show before `call_tool`. With null, call it without asking. */
+  preview: { input: { tool: Tool, input: JsonValue }, output: Confirmation | null },
+  /** The result goes to the model as it is, a failure too. */
+  call_tool: { input: { tool: Tool, input: JsonValue }, output: JsonValue },
+  /** Everyone, offline and disabled ones too. */
+  colleagues: { input: Record<string, never>, output: Array<Colleague> },
+  choose: { input: { id: string, choice: Choice }, output: Colleague },
+  /** Asks the user through the host. */
+  accept_key: { input: { id: string }, output: boolean },
+  conversations: { input: { query: string | null, limit: number }, output: Array<Conversation> },
+  conversation: { input: { request_id: string }, output: Conversation },
+  mark_read: { input: { request_ids: Array<RequestId> }, output: null },
+  /** A reply that the user has written. */
+  reply: { input: { request_id: string, text: string }, output: Outcome },
+  review: { input: { request_id: string, decision: Decision }, output: Outcome },
+  answer_with_model: { input: { request_id: string }, output: null },
+  answer_in_chat: { input: { request_id: string }, output: null },
+  /** The text to put into the chat's input without sending it. */
+  continue_in_chat: { input: { request_id: string }, output: ChatRequest },
+  reset_breaker: { input: Record<string, never>, output: null },
+  clear_history: { input: Record<string, never>, output: number },
+  audit_log: { input: Record<string, never>, output: Array<AuditEntry> },
+};
+
+/**
+ * One line of the audit log.
+ */
+export type AuditEntry = { time: string, direction: Direction, kind: EntryKind, colleague: ProfileId, person: KeyCode, request_id: RequestId | null,
+/**
+ * Of text and snippet, in bytes.
+ */
+size: number, files_read: Array<FileRead>, model: string | null,
+/**
+ * Who stands behind what left.
+ */
+by: Author | null,
+/**
+ * The user's name, if they approved or wrote it.
+ */
+approved_by: string | null,
+/**
+ * What the secret guard had found, if the user sent it anyway.
+ */
+guard_override: string | null, };
+
+export type Author = "model" | "approved" | "person" | string;
+
+export type Availability = "available" | "away" | "do_not_disturb" | string;
+
+/**
+ * A person who is kept out of the relay or of one room, under the id that they had then.
+ */
+export type Ban = { id: ProfileId,
+/**
+ * None while no key has used the id.
+ */
+person: KeyCode | null, };
+
+/**
+ * What to put into a chat. Hosts execute a chat's query, so it holds nothing from a colleague.
+ */
+export type ChatRequest = { query: string, };
+
+export type Check = { step: Step, verdict: Verdict,
+/**
+ * What was found or, for the step that failed, the cause and the cure.
+ */
+message: string, code: string | null, };
+
+export type Choice = "disable" | "enable" | "trust" | "untrust";
+
+/**
+ * One workspace of a colleague. Name, role and scope are their own words.
+ */
+export type Colleague = { id: ProfileId, name: string,
+/**
+ * The key code, which all of a person's workspaces share.
+ */
+person: KeyCode, role: string, scope: string, online: boolean, availability: Availability, last_seen: string,
+/**
+ * Their key is not the one that was pinned, and the user has yet to accept it.
+ */
+key_changed: boolean, disabled: boolean, send_automatically: boolean, };
+
+/**
+ * The host shows all of it, as text.
+ */
+export type Confirmation = { title: string, recipient: Recipient, rule: string, text: string, snippet: string | null, snippet_language: string | null, };
+
+/**
+ * An invite, or address and tokens. What is left out stays as it is; a blank token is removed.
+ */
+export type Connection = { invite?: Secret,
+/**
+ * Takes the place of the invite's.
+ */
+address?: string,
+/**
+ * Counts only if the invite has none.
+ */
+token?: Secret, admin_token?: Secret, };
+
+/**
+ * A question with whatever has followed it. Texts are exactly as they were sent.
+ */
+export type Conversation = { request_id: RequestId, direction: Direction,
+/**
+ * Who asked.
+ */
+from: ProfileId | null,
+/**
+ * Who was asked.
+ */
+to: ProfileId | null,
+/**
+ * The colleague's name, whichever of the two they are.
+ */
+name: string, person: KeyCode, time: string, text: string, snippet: string | null, snippet_language: string | null, unread: boolean, replied: boolean, state: State, reason: string | null,
+/**
+ * The state and its reason as a sentence.
+ */
+explanation: string,
+/**
+ * Where our own reply is.
+ */
+reply_state?: State,
+/**
+ * Never shown to a model.
+ */
+draft?: Draft,
+/**
+ * The texts were cut. Asking for the one `request_id` gives them whole.
+ */
+truncated?: boolean, reply?: string, reply_snippet?: string, reply_snippet_language?: string, provenance?: Provenance, };
+
+export type Decision = { "action": "send" } | { "action": "edit", text: string, } | { "action": "decline", note: string | null, };
+
+export type Device = { id: ProfileId, version: string, rooms: number, };
+
+export type Direction = "incoming" | "outgoing";
+
+/**
+ * An answer that waits for review.
+ */
+export type Draft = { text: string, provenance: Provenance | null, model: string | null,
+/**
+ * What the reviewer should know: the secret guard's finding, or that no file was read.
+ */
+warning: string | null, };
+
+export type EntryKind = "question" | "reply" | "decline" | "draft" | "rejected" | "breaker_stop" | "breaker_warning" | "key_accepted";
+
+/**
+ * What only the host knows. It hands over a new one whenever any of it changes.
+ */
+export type Environment = { folders: Array<string>,
+/**
+ * Whether the user trusts those folders. If not, no model reads them.
+ */
+trusted: boolean,
+/**
+ * Whether the user has been away from the window.
+ */
+idle: boolean, model: ModelAccess,
+/**
+ * The host's own settings. Without them, those of `c2c config` apply.
+ */
+settings: Record<string, unknown> | null,
+/**
+ * The host's proxy, which takes the place of the environment's. It may hold a password.
+ */
+proxy: Secret | null,
+/**
+ * The whole value of a `Proxy-Authorization` header.
+ */
+proxy_authorization: Secret | null,
+/**
+ * Hosts to reach without that proxy, in the form of `NO_PROXY`.
+ */
+no_proxy: Array<string>, };
+
+export type Event = { "event": "changed" } | { "event": "notice" } & Notice | { "event": "fault" } & Failure;
+
+/**
+ * An error as data.
+ */
+export type Failure = { code: string, message: string, };
+
+export type FileRead = { path: string, start_line: number, end_line: number, };
+
+/**
+ * What the core asks of such a host. Each variant says what the answer is.
+ */
+export type HostRequest = { "request": "confirm" } & Prompt | { "request": "complete" } & ModelRequest | { "request": "open_chat" } & ChatRequest | { "request": "read_secret", name: string, } | { "request": "write_secret", name: string, value: string, };
+
+export type InviteLine = {
+/**
+ * Holds the relay's token, so it goes to the clipboard or the terminal and nowhere else.
+ */
+invite: string, warnings: Array<string>, };
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+/**
+ * 120 bits that name a key, in groups that two people can read to each other.
+ */
+export type KeyCode = string;
+
+export type LinkState = "offline" | "connecting" | "connected" | "trouble";
+
+/**
+ * The result of an operation. Most leave it empty.
+ */
+export type Listing = { rooms?: Array<RoomSummary>, members?: Array<Member>, removed?: Array<Ban>, devices?: Array<Device>, bans?: Array<Ban>, };
+
+export type Member = { id: ProfileId, name: string, person: KeyCode, online: boolean, owner: boolean, };
+
+export type Mode = "background" | "chat" | "manual";
+
+export type ModelAccess = "none" | "needs_consent" | "unavailable" | "ready";
+
+/**
+ * Shaped by what the answerer does next.
+ */
+export type ModelError = { "error": "no_consent" } | { "error": "no_model" } | { "error": "failed", cause: string, } | { "error": "rejected", cause: string, };
+
+export type ModelReply = { text: string, calls: Array<ToolCall>,
+/**
+ * The model's name, for the audit log.
+ */
+model: string, };
+
+export type ModelRequest = {
+/**
+ * The system prompt.
+ */
+instructions: string, turns: Array<Turn>,
+/**
+ * The only tools that the model may be given.
+ */
+tools: Array<ToolSpec>,
+/**
+ * The core stops waiting after this, so the host should cancel by then.
+ */
+timeout_seconds: number, };
+
+export type Notice = { kind: NoticeKind,
+/**
+ * Holds nothing from a colleague but their id, and a draft's file names.
+ */
+message: string, conversation: Conversation | null, };
+
+export type NoticeKind = "question" | "draft" | "answered" | "reply" | "undelivered" | "unreadable" | "breaker" | "key_changed" | "waiting" | "id_online";
+
+/**
+ * What a host opens its profile with.
+ */
+export type Opening = {
+/**
+ * The host's own folder for profiles. Without one they are in the user's data folder.
+ */
+storage: string | null,
+/**
+ * Any text that names this workspace, and stays the same across reloads.
+ */
+workspace: string, environment: Environment, };
+
+export type Operation = { "op": "list_rooms" } | { "op": "create_room", room: RoomName, password: Secret | null, } | { "op": "join_room", room: RoomName, password: Secret | null, create: boolean, } | { "op": "leave_room", room: RoomName, } | { "op": "list_members", room: RoomName, } | { "op": "rename_room", room: RoomName, name: RoomName, } | { "op": "set_password", room: RoomName, password: Secret | null, } | { "op": "remove_member", room: RoomName, id: ProfileId, } | { "op": "readmit_member", room: RoomName, id: ProfileId, } | { "op": "hand_over_room", room: RoomName, id: ProfileId, } | { "op": "dissolve_room", room: RoomName, } | { "op": "retire", id: ProfileId, } | { "op": "list_devices" } | { "op": "kick", id: ProfileId, } | { "op": "ban", id: ProfileId, } | { "op": "unban", id: ProfileId, } | { "op": "list_bans" } | { "op": "release", id: ProfileId, };
+
+/**
+ * The result of sending or waiting.
+ */
+export type Outcome = { status: OutcomeStatus, request_id: RequestId, target: ProfileId, state: State, reason?: string, code?: string,
+/**
+ * Where things stand, and what to do next.
+ */
+message?: string,
+/**
+ * A question from the same colleague that nothing here is going to answer by itself.
+ */
+incoming?: RequestId, notice?: string, reply?: string, reply_snippet?: string, reply_snippet_language?: string, provenance?: Provenance, };
+
+export type OutcomeStatus = "ok" | "pending" | "sent" | "queued" | "declined" | "blocked" | "error";
+
+/**
+ * What is left out stays as it is.
+ */
+export type ProfileForm = { id?: string, name?: string, role?: string, scope?: string,
+/**
+ * Which of the person's rooms to show in. A new workspace is offered all of them.
+ */
+rooms?: Array<RoomName>, };
+
+/**
+ * The address of one workspace.
+ *
+ * `parse` takes an id as typed and normalises it. Deserialising takes the normal form only,
+ * because ids from a peer are compared as bytes.
+ */
+export type ProfileId = string;
+
+export type ProfileView = { id: ProfileId | null, name: string, role: string, scope: string, person: KeyCode, confirmed: boolean,
+/**
+ * The fields without which it stays offline.
+ */
+missing: Array<string>, };
+
+/**
+ * Where a question is, while a call waits for its answer.
+ */
+export type Progress = { state: State, reason: string | null, message: string, };
+
+/**
+ * A yes-or-no question for the person. It never holds a colleague's text.
+ */
+export type Prompt = { message: string,
+/**
+ * The label of "yes".
+ */
+action: string, };
+
+/**
+ * Where an answer comes from. The answering core records it; no model has a say.
+ */
+export type Provenance = { repository: string | null, branch: string | null, commit: string | null,
+/**
+ * Whether there were uncommitted changes. None when git could not tell.
+ */
+uncommitted_changes: boolean | null, files: Array<FileRead>,
+/**
+ * Who stands behind the answer.
+ */
+by: Author, };
+
+export type Recipient = { id: ProfileId,
+/**
+ * Their own words.
+ */
+name: string, };
+
+/**
+ * Where a relay is: `ws://` or `wss://`, a host, a port and perhaps a proxy's path prefix.
+ *
+ * Every spelling of one address parses to one value, because tokens are stored under it and
+ * log-ins are signed for it.
+ */
+export type RelayAddress = string;
+
+/**
+ * Names an exchange in this profile. It is made here, so that no peer can choose one.
+ */
+export type RequestId = string;
+
+/**
+ * A room that this person is admitted or invited to.
+ */
+export type RoomChoice = { name: RoomName,
+/**
+ * Whether this workspace shows in it, or will once it is confirmed and connected.
+ */
+chosen: boolean, };
+
+/**
+ * A room's name as its creator spelt it. Two names mean one room when their `folded` forms match.
+ */
+export type RoomName = string;
+
+export type RoomSummary = { name: RoomName,
+/**
+ * The number of workspaces in it.
+ */
+members: number,
+/**
+ * One of the owner's ids, or none when all of them were released.
+ */
+owner: ProfileId | null, locked: boolean,
+/**
+ * Whether the workspace that asked is in it.
+ */
+joined: boolean, };
+
+/**
+ * A token or password. It has no `Display` and a blank `Debug`, so it cannot slip into a log.
+ */
+export type Secret = string;
+
+export type State = "outbox" | "stored" | "delivered" | "answering" | "awaiting_approval" | "held" | "answered" | "declined" | "expired" | "refused" | "unreachable" | string;
+
+export type Status = { version: string, relay: RelayAddress | null, relay_version: string | null, link: LinkState,
+/**
+ * The first thing that keeps this workspace from reaching colleagues.
+ */
+problem: Failure | null,
+/**
+ * What is amiss besides.
+ */
+warnings: Array<string>, admin: boolean, profile: ProfileView, rooms: Array<RoomChoice>, waiting: Array<Waiting>,
+/**
+ * Conversations that are unread, or whose draft waits for review.
+ */
+unread: number, drafts: number, mode: Mode, do_not_disturb: boolean, model: ModelAccess, model_requests_today: number, daily_budget: number, };
+
+export type Step = "address" | "proxy" | "tls" | "token" | "version" | "id" | "room";
+
+export type Tool = "list_colleagues" | "send_message" | "wait_reply" | "reply_message" | "list_inbox";
+
+export type ToolCall = { id: string, name: string,
+/**
+ * As the model wrote them. Malformed ones are answered with what is wrong.
+ */
+arguments: unknown, };
+
+export type ToolOutput = { call_id: string, text: string, };
+
+export type ToolSpec = { name: string, description: string, input_schema: object, };
+
+export type Turn = { "role": "user", text: string, } | { "role": "assistant", text: string, calls: Array<ToolCall>, } | { "role": "tools", outputs: Array<ToolOutput>, };
+
+export type Verdict = "ok" | "failed" | "not_checked";
+
+/**
+ * Questions that wait on the relay for another, closed workspace of this person.
+ */
+export type Waiting = { id: ProfileId, questions: number, };
+
+export type Warnings = { warnings: Array<string>, };

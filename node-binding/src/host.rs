@@ -1,0 +1,78 @@
+//! The core's `Host`, as two JavaScript functions.
+
+use futures_util::{FutureExt, future::BoxFuture};
+use napi::{
+    Status,
+    bindgen_prelude::Promise,
+    threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode},
+};
+use serde_json::{Value, from_value, json};
+use talk2copilot_core::{
+    ChatRequest, Event, Host, ModelError, ModelReply, ModelRequest, Prompt, SecretStore,
+    bridge::HostRequest,
+};
+
+/// Both are weak, so that the core never keeps its host's process alive.
+pub type Tell = ThreadsafeFunction<String, (), String, Status, false, true>;
+pub type Ask = ThreadsafeFunction<String, Promise<String>, String, Status, false, true>;
+
+pub struct JsHost {
+    pub on_event: Tell,
+    pub on_request: Ask,
+}
+
+pub fn tell(listener: &Tell, message: Value) {
+    listener.call(message.to_string(), ThreadsafeFunctionCallMode::NonBlocking);
+}
+
+impl JsHost {
+    async fn ask(&self, request: HostRequest) -> Result<Value, String> {
+        let promise = self.on_request.call_async(json!(request).to_string()).await;
+        let answer = promise.map_err(|error| error.to_string())?.await;
+        serde_json::from_str(&answer.map_err(|error| error.to_string())?)
+            .map_err(|error| error.to_string())
+    }
+}
+
+impl Host for JsHost {
+    fn event(&self, event: Event) {
+        tell(&self.on_event, json!(event));
+    }
+
+    fn confirm(&self, prompt: Prompt) -> BoxFuture<'_, bool> {
+        self.ask(HostRequest::Confirm(prompt)).map(|answer| answer == Ok(Value::Bool(true))).boxed()
+    }
+
+    fn complete(&self, request: ModelRequest) -> BoxFuture<'_, Result<ModelReply, ModelError>> {
+        let convert = |answer: Result<Value, String>| {
+            let answer = answer.map_err(|cause| ModelError::Failed { cause })?;
+            if let Ok(error) = from_value(answer.clone()) {
+                return Err(error);
+            }
+            from_value(answer).map_err(|error| ModelError::Failed { cause: error.to_string() })
+        };
+        self.ask(HostRequest::Complete(request)).map(convert).boxed()
+    }
+
+    fn open_chat(&self, request: ChatRequest) -> BoxFuture<'_, Result<(), String>> {
+        let convert = |answer: Result<Value, String>| {
+            answer?.as_str().map_or(Ok(()), |cause| Err(cause.to_owned()))
+        };
+        self.ask(HostRequest::OpenChat(request)).map(convert).boxed()
+    }
+
+    fn secrets(&self) -> Option<&dyn SecretStore> {
+        Some(self)
+    }
+}
+
+impl SecretStore for JsHost {
+    fn read(&self, name: String) -> BoxFuture<'_, Result<Option<String>, String>> {
+        let answer = self.ask(HostRequest::ReadSecret { name });
+        answer.map(|answer| Ok(answer?.as_str().map(str::to_owned))).boxed()
+    }
+
+    fn write(&self, name: String, value: String) -> BoxFuture<'_, Result<(), String>> {
+        self.ask(HostRequest::WriteSecret { name, value }).map(|answer| answer.map(drop)).boxed()
+    }
+}
