@@ -103,6 +103,8 @@ pub struct Client {
     pub(crate) link: LinkHandle,
     pub(crate) answerer: answering::Seat,
     pub(crate) previews: Previews,
+    /// The digest of the last snippet that was read from a file of secrets.
+    pub(crate) secret_snippet: Mutex<Option<[u8; 32]>>,
     pub(crate) environment: Mutex<Environment>,
     pub(crate) identity: Mutex<Arc<Identity>>,
     settings: Mutex<Option<ReadSettings>>,
@@ -139,6 +141,7 @@ impl Client {
             link: LinkHandle::new(),
             answerer: answering::Seat::default(),
             previews: Previews::default(),
+            secret_snippet: Mutex::default(),
             environment: Mutex::new(environment),
             settings: Mutex::default(),
             changes: watch::Sender::new(()),

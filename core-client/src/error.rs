@@ -129,6 +129,8 @@ pub enum Error {
     NoKeyChange(ProfileId),
     #[error("The message is empty. Say what you want to know or tell.")]
     EmptyMessage,
+    #[error("Cannot use {path} as a snippet: {cause}. Name a text file, saved as UTF-8.")]
+    InvalidSnippet { path: PathBuf, cause: String },
     #[error(
         "Message and snippet are {0} bytes together, and the limit is {MESSAGE_BYTES} (256 KiB). Shorten them, or hand a file over with send_file."
     )]

@@ -226,8 +226,16 @@ fn back_off() -> impl Iterator<Item = Duration> {
     delays.with_max_delay(Duration::from_secs(15)).with_jitter().without_max_times().build()
 }
 
+/// What earlier connections have shown.
+#[derive(Default)]
+struct Experience {
+    idle_cuts: IdleCuts,
+    /// The last one carried mail or caught up, so the next is worth trying soon.
+    was_useful: bool,
+}
+
 async fn stay_connected(client: &Client, requests: &mut mpsc::Receiver<Request>) -> Result<()> {
-    let (mut delays, mut idle_cuts) = (back_off(), IdleCuts::default());
+    let (mut delays, mut experience) = (back_off(), Experience::default());
     let mut changes = client.changes.subscribe();
     while !client.closing.is_cancelled() {
         changes.mark_unchanged();
@@ -246,7 +254,7 @@ async fn stay_connected(client: &Client, requests: &mut mpsc::Receiver<Request>)
         }
 
         let failure =
-            match session::run(client, &target, first_attempt, requests, &mut idle_cuts).await {
+            match session::run(client, &target, first_attempt, requests, &mut experience).await {
                 Ok(Ended::Closing) => break,
                 Ok(Ended::Outdated) => {
                     client.update_link(|link| *link = Link::default());
@@ -254,7 +262,7 @@ async fn stay_connected(client: &Client, requests: &mut mpsc::Receiver<Request>)
                 }
                 Err(error) => Failure::from(&error),
             };
-        if client.link.now().is_connected() {
+        if std::mem::take(&mut experience.was_useful) {
             delays = back_off();
         }
         client.update_link(|link| {

@@ -18,8 +18,7 @@ use tokio::{
 use tokio_tungstenite::tungstenite::{self, Message, protocol::CloseFrame};
 
 use super::{
-    LinkState, Request, Waiting,
-    liveness::{self, IdleCuts},
+    Experience, LinkState, Request, Waiting, liveness,
     login::{self, Socket},
     target::Target,
 };
@@ -55,6 +54,7 @@ struct Session<'a> {
     directory: Directory,
     last_heard: Millis,
     caught_up: bool,
+    took_mail: bool,
     presence: (Visibility, Availability),
     /// Mail that has been, or is about to be, sent on this connection.
     taken: HashSet<Parcel>,
@@ -71,16 +71,17 @@ pub(super) async fn run(
     target: &Target,
     first_attempt: bool,
     requests: &mut mpsc::Receiver<Request>,
-    idle_cuts: &mut IdleCuts,
+    experience: &mut Experience,
 ) -> Result<Ended> {
     let mut session = tokio::select! {
         session = Session::open(client, target, first_attempt) => session?,
         () = target.outdated(client) => return Ok(Ended::Outdated),
         () = client.closing.cancelled() => return Ok(Ended::Closing),
     };
-    let outcome = session.serve(requests, idle_cuts.ping_interval()).await;
+    let outcome = session.serve(requests, experience.idle_cuts.ping_interval()).await;
+    experience.was_useful = session.caught_up || session.took_mail;
     if let Err(Error::ConnectionLost(_)) = outcome {
-        idle_cuts.note_loss(clock::now() - session.last_heard);
+        experience.idle_cuts.note_loss(clock::now() - session.last_heard);
     }
     for (asker, _) in session.requests.into_values() {
         if let Asker::Caller(caller) = asker {
@@ -133,6 +134,7 @@ impl<'a> Session<'a> {
             directory,
             last_heard: clock::now(),
             caught_up: false,
+            took_mail: false,
             presence,
             taken: HashSet::new(),
             unsent: VecDeque::new(),
@@ -250,6 +252,7 @@ impl<'a> Session<'a> {
         if let Some(status) = self.station.receive(&envelope)? {
             self.send(Message::Binary(status)).await?;
         }
+        self.took_mail = true;
         let status = header.class == Class::Status;
         self.send_control(ToRelay::Ack { from: header.peer_key, id: header.id, status }).await
     }

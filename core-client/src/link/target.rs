@@ -52,6 +52,16 @@ pub(crate) fn missing_fields(profile: &Profile) -> Vec<&'static str> {
     fields.into_iter().filter_map(|(field, missing)| missing.then_some(field)).collect()
 }
 
+/// Stores the card under a higher counter, unless another caller has just done so.
+fn renew(stored: &mut Option<Card>, mut card: Card) -> Card {
+    card.counter = stored.as_ref().map_or(0, |stored| stored.counter);
+    if stored.as_ref() != Some(&card) {
+        // The clock keeps the counter rising even for a profile that was made anew.
+        card.counter = (card.counter + 1).max(clock::now().unsigned_abs());
+    }
+    stored.insert(card).clone()
+}
+
 impl Client {
     /// Fails with whatever keeps this profile offline.
     pub(crate) fn target(&self) -> Result<Target> {
@@ -81,9 +91,7 @@ impl Client {
             capabilities: Vec::new(),
         };
         if state.card.as_ref() != Some(&card) {
-            // The clock keeps the counter rising even for a profile that was made anew.
-            card.counter = (card.counter + 1).max(clock::now().unsigned_abs());
-            self.write(|records| records.update(|state| state.card = Some(card.clone())))?;
+            card = self.write(|records| records.update(|state| renew(&mut state.card, card)))?;
         }
         Ok(Target { route: self.route(&relay.address)?, relay, card, identity })
     }

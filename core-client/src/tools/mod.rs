@@ -4,6 +4,7 @@ mod confirmation;
 mod definitions;
 mod listing;
 mod sending;
+mod snippet;
 mod waiting;
 pub(crate) mod words;
 
@@ -22,6 +23,7 @@ pub use self::{
         Definition, ListColleagues, ListInbox, ReplyMessage, SendMessage, Tool, WaitReply,
     },
     listing::{ColleagueList, Inbox},
+    snippet::Snippet,
     waiting::{Outcome, OutcomeStatus},
 };
 use crate::{Client, Error, Result, State, client::catch_panic, drill};

@@ -55,10 +55,11 @@ impl Client {
         ];
         let mut overridden = Vec::new();
         for (part, text) in parts {
-            let Some(guard::Finding { kind, line }) = text.and_then(|text| guard::scan(text))
-            else {
-                continue;
-            };
+            let Some(text) = text else { continue };
+            let whole_file = guard::Finding { kind: "the content of a secret file", line: 1 };
+            let finding =
+                guard::scan(text).or_else(|| self.is_from_secret_file(text).then_some(whole_file));
+            let Some(guard::Finding { kind, line }) = finding else { continue };
             let question =
                 format!("Line {line} of the {part} holds what looks like {kind}. Send it anyway?");
             if !self.confirm(question, "Send anyway").await {

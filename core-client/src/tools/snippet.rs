@@ -1,0 +1,54 @@
+//! A snippet that a person names by its file.
+
+use std::{fs::File, io::Read, path::Path};
+
+use sha2::{Digest, Sha256};
+use talk2copilot_protocol::limits::MESSAGE_BYTES;
+
+use crate::{Client, Error, Result, client::lock, guard};
+
+/// UTF-16 takes up to twice the bytes of UTF-8, after its byte order mark.
+const FILE_BYTES: u64 = 2 * MESSAGE_BYTES as u64 + 2;
+
+pub struct Snippet {
+    pub text: String,
+    /// The file's extension.
+    pub language: Option<String>,
+}
+
+impl Client {
+    /// Reads UTF-8, or UTF-16 with a byte order mark. If the file is one that exists to hold
+    /// secrets, the guard stops its text when that is sent.
+    pub async fn read_snippet(&self, path: &Path) -> Result<Snippet> {
+        let refuse = |cause: String| Error::InvalidSnippet { path: path.to_owned(), cause };
+        let unreadable = |cause: std::io::Error| refuse(cause.to_string());
+        // Opening a pipe would wait for a writer.
+        if !path.metadata().map_err(unreadable)?.is_file() {
+            return Err(refuse("it is not a plain file".to_owned()));
+        }
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(FILE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(unreadable)?;
+        if bytes.len() as u64 > FILE_BYTES {
+            return Err(Error::TooLarge(path.metadata().map_err(unreadable)?.len() as usize));
+        }
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if malformed || text.contains('\0') {
+            return Err(refuse("it is neither UTF-8 nor UTF-16 with a byte order mark".to_owned()));
+        }
+        let text = text.replace("\r\n", "\n");
+        if guard::is_secret_file(path)
+            || guard::is_secret_file(&path.canonicalize().map_err(unreadable)?)
+        {
+            *lock(&self.secret_snippet) = Some(Sha256::digest(&text).into());
+        }
+        let language = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+        Ok(Snippet { text, language: language.filter(|name| name.len() <= 10) })
+    }
+
+    pub(super) fn is_from_secret_file(&self, text: &str) -> bool {
+        lock(&self.secret_snippet)
+            .is_some_and(|digest| digest == <[u8; 32]>::from(Sha256::digest(text)))
+    }
+}

@@ -1,0 +1,229 @@
+//! A room mate who writes their own frames. It shares no code with the core but the wire types.
+
+use ed25519_dalek::SigningKey;
+use futures_util::{SinkExt, StreamExt};
+use hpke::{
+    Deserializable, Kem as _, OpModeR, OpModeS, Serializable, aead::ChaCha20Poly1305,
+    kdf::HkdfSha256, kem::X25519HkdfSha256 as Kem,
+};
+use rand::{RngExt, SeedableRng, rngs::StdRng};
+use serde_json::json;
+use talk2copilot_core::NoticeKind;
+use talk2copilot_protocol::*;
+use tokio::net::TcpStream;
+use tokio_tungstenite::{
+    WebSocketStream,
+    tungstenite::{Message, client::IntoClientRequest},
+};
+
+use crate::{
+    relay::{PATIENCE, Relay, TOKEN},
+    user::{User, assert_has},
+};
+
+const INFO: &[u8] = b"talk2copilot";
+
+struct Peer {
+    socket: WebSocketStream<TcpStream>,
+    card: Card,
+    keys: (<Kem as hpke::Kem>::PrivateKey, <Kem as hpke::Kem>::PublicKey),
+    li: Option<Card>,
+}
+
+impl Peer {
+    async fn join(relay: &Relay, id: &str) -> Self {
+        let address = relay.invite().relay;
+        let mut request = address.websocket_url().into_client_request().unwrap();
+        request.headers_mut().insert("authorization", format!("Bearer {TOKEN}").parse().unwrap());
+        let stream = TcpStream::connect(("127.0.0.1", relay.port)).await.unwrap();
+        let (socket, _) = tokio_tungstenite::client_async(request, stream).await.unwrap();
+        let (signer, keys) = (SigningKey::from_bytes(&rand::random()), Kem::gen_keypair());
+        let card = Card {
+            id: id.parse().unwrap(),
+            key: PersonKey::of(&signer),
+            seal_key: SealKey(keys.1.to_bytes().into()),
+            name: id.into(),
+            role: "role".into(),
+            scope: "scope".into(),
+            counter: 1,
+            capabilities: vec!["from_a_later_release".into()],
+        };
+        let mut peer = Self { socket, card, keys, li: None };
+
+        let FromRelay::Challenge(challenge) = peer.control().await else { panic!("no challenge") };
+        let (card, address) = (peer.card.sign(&signer), address.to_string());
+        let signature = challenge.sign(&address, &card, &signer);
+        let login = json!({
+            "type": "login", "protocol": PROTOCOL, "version": VERSION,
+            "card": card, "address": address, "signature": signature,
+        });
+        peer.socket.send(Message::text(login.to_string())).await.unwrap();
+        while peer.control().await != FromRelay::CaughtUp {}
+        let join = json!({ "type": "request", "request": 1, "op": "join_room", "room": "team" });
+        peer.socket.send(Message::text(join.to_string())).await.unwrap();
+        while peer.li.is_none() {
+            if let FromRelay::Peer { card, .. } = peer.control().await {
+                peer.li = card.verify().ok().filter(|card| card.id.as_str() == "li");
+            }
+        }
+        peer
+    }
+
+    async fn next(&mut self) -> Message {
+        tokio::time::timeout(PATIENCE, self.socket.next()).await.unwrap().unwrap().unwrap()
+    }
+
+    async fn control(&mut self) -> FromRelay {
+        serde_json::from_str(self.next().await.to_text().unwrap()).unwrap()
+    }
+
+    fn seal(&self, class: Class, kind: Kind, id: MessageId, plain: &[u8]) -> Envelope {
+        let li = self.li.as_ref().unwrap();
+        let header =
+            Header { suite: SUITE, class, kind, id, peer_key: li.key, peer_id: li.id.clone() };
+        let (encapsulated, sealed) = hpke::single_shot_seal::<ChaCha20Poly1305, HkdfSha256, Kem>(
+            &OpModeS::Auth(self.keys.clone()),
+            &Deserializable::from_bytes(&li.seal_key.0).unwrap(),
+            INFO,
+            plain,
+            &associated_data(&header, &self.card.id, &li.id),
+        )
+        .unwrap();
+        Envelope { header, sealed: [encapsulated.to_bytes().as_slice(), &sealed].concat().into() }
+    }
+
+    /// The next envelope from li that `wanted` accepts. All of them are acknowledged.
+    async fn receive(&mut self, wanted: impl Fn(&Header) -> bool) -> (Header, Vec<u8>) {
+        loop {
+            let Message::Binary(frame) = self.next().await else { continue };
+            let Envelope { header, sealed } = Envelope::decode(frame).unwrap();
+            let ack = ToRelay::Ack {
+                from: header.peer_key,
+                id: header.id,
+                status: header.class == Class::Status,
+            };
+            self.socket.send(Message::text(ack.to_json())).await.unwrap();
+            let li = self.li.as_ref().unwrap();
+            let plain = hpke::single_shot_open::<ChaCha20Poly1305, HkdfSha256, Kem>(
+                &OpModeR::Auth(Deserializable::from_bytes(&li.seal_key.0).unwrap()),
+                &self.keys.0,
+                &Deserializable::from_bytes(&sealed[..32]).unwrap(),
+                INFO,
+                &sealed[32..],
+                &associated_data(&header, &li.id, &self.card.id),
+            );
+            if wanted(&header) {
+                return (header, plain.unwrap());
+            }
+        }
+    }
+
+    async fn send(&mut self, envelope: &Envelope) {
+        self.socket.send(Message::Binary(envelope.encode())).await.unwrap();
+    }
+
+    /// Sends mail, and gives the state that li answers with.
+    async fn mail(&mut self, envelope: &Envelope) -> String {
+        self.send(envelope).await;
+        let (_, status) = self.receive(|header| header.id == envelope.header.id).await;
+        StatusContent::decode(&status).unwrap().state
+    }
+
+    fn question(&self, text: &str) -> Envelope {
+        let body = Body { text: text.into(), ..Body::default() };
+        self.seal(
+            Class::Mail,
+            Kind::QUESTION,
+            random_id(),
+            &QuestionContent { body }.encode().unwrap(),
+        )
+    }
+
+    fn reply(&self, in_reply_to: MessageId, text: &str) -> Envelope {
+        let body = Body { text: text.into(), ..Body::default() };
+        let reply = ReplyContent { in_reply_to, declined: false, body, provenance: None };
+        self.seal(Class::Mail, Kind::REPLY, random_id(), &reply.encode().unwrap())
+    }
+}
+
+fn random_id() -> MessageId {
+    MessageId(rand::random())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn what_cannot_be_read_is_reported_and_blocks_nothing() {
+    let relay = Relay::start();
+    let li = User::join(&relay, "li").await;
+    let mut peer = Peer::join(&relay, "wu").await;
+
+    let sound = peer.question("sound");
+    let mut relabelled = sound.clone();
+    relabelled.header.id = random_id();
+    assert_eq!(peer.mail(&relabelled).await, "unreadable");
+    assert_eq!(
+        peer.mail(&peer.seal(Class::Mail, Kind(200), random_id(), b"?")).await,
+        "unsupported"
+    );
+    let mut random = StdRng::seed_from_u64(1);
+    for length in [0, 1, 31, 32, 48, 500] {
+        let noise: Vec<u8> = (0..length).map(|_| random.random()).collect();
+        let raw = Envelope { sealed: noise.clone().into(), ..peer.question("unused") };
+        assert_eq!(peer.mail(&raw).await, "unreadable");
+        for kind in [Kind::QUESTION, Kind::REPLY] {
+            assert_eq!(
+                peer.mail(&peer.seal(Class::Mail, kind, random_id(), &noise)).await,
+                "unreadable"
+            );
+        }
+        for class in [Class::Status, Class::Chunk] {
+            peer.send(&peer.seal(class, Kind::STATUS, random_id(), &noise)).await;
+        }
+    }
+
+    assert_eq!(peer.mail(&sound).await, "delivered");
+    assert_eq!(li.inbox().len(), 1);
+    li.is_told(NoticeKind::Unreadable).await;
+    let events = li.host.events.lock().unwrap();
+    assert!(!events.iter().any(|event| matches!(event, talk2copilot_core::Event::Fault(_))));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_replay_is_filed_once_also_after_history_is_cleared() {
+    let relay = Relay::start();
+    let li = User::join(&relay, "li").await;
+    let mut peer = Peer::join(&relay, "wu").await;
+    let question = peer.question("once");
+    peer.mail(&question).await;
+    li.reply(&li.receives("once").await, "answer").await;
+    let (reply, _) = peer.receive(|header| header.kind == Kind::REPLY).await;
+    let delivered = StatusContent { state: "delivered".into(), reason: None, counter: 0 };
+    peer.send(&peer.seal(Class::Status, Kind::STATUS, reply.id, &delivered.encode())).await;
+    crate::relay::until("history is cleared", || {
+        (li.client.clear_history().unwrap() == 1).then_some(())
+    })
+    .await;
+
+    assert_eq!(peer.mail(&question).await, "delivered");
+    assert!(li.inbox().is_empty());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_reply_or_status_counts_only_from_whoever_was_asked_and_only_once() {
+    let relay = Relay::start();
+    let li = User::join(&relay, "li").await;
+    let (mut asked, mut other) =
+        (Peer::join(&relay, "zhang").await, Peer::join(&relay, "wu").await);
+    li.sees("zhang", true).await;
+    let id = li.send("zhang", "question").await;
+    let (Header { id: question, .. }, _) =
+        asked.receive(|header| header.kind == Kind::QUESTION).await;
+
+    let held = StatusContent { state: "held".into(), reason: None, counter: 9 };
+    other.send(&other.seal(Class::Status, Kind::STATUS, question, &held.encode())).await;
+    assert_eq!(other.mail(&other.reply(question, "forged")).await, "unsolicited");
+    assert_eq!(li.standing(&id), "stored");
+
+    assert_eq!(asked.mail(&asked.reply(question, "first")).await, "delivered");
+    assert_eq!(asked.mail(&asked.reply(question, "second")).await, "unsolicited");
+    assert_has(&li.wait(&id, 0).await, json!({ "status": "ok", "reply": "first" }));
+}

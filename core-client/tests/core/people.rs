@@ -1,0 +1,138 @@
+//! Keys, ids and the user's choices about a colleague.
+
+use serde_json::json;
+use talk2copilot_core::{Choice, NoticeKind, ProfileForm, tools::Tool};
+use talk2copilot_protocol::{Operation, Secret};
+
+use crate::{
+    relay::{Relay, until},
+    user::{User, assert_has, says},
+};
+
+#[tokio::test(flavor = "multi_thread")]
+async fn after_a_key_change_mail_waits_and_wakes_no_model_until_the_user_accepts() {
+    let relay = Relay::start();
+    let (mut li, old) = User::pair(&relay).await;
+    li.model(|_| says("answer"));
+    li.client.choose("zhang", Choice::Trust).await.unwrap();
+    assert_has(&old.ask("li", "asked under the old key", 60).await, json!({ "status": "ok" }));
+    old.client.close().await;
+    let before = li.send("zhang", "sent before the change").await;
+    li.client.request(Operation::Release { id: "zhang".parse().unwrap() }).await.unwrap();
+
+    let new = User::join(&relay, "zhang").await;
+    let code = new.client.status().unwrap().profile.person.to_string();
+    assert!(li.is_told(NoticeKind::KeyChanged).await.message.contains(&code));
+    let after = li.ask("zhang", "sent after the change", 60).await;
+    assert_has(
+        &after,
+        json!({ "status": "queued", "state": "outbox", "reason": "their_key_changed" }),
+    );
+    let theirs = new.ask("li", "asked under the new key", 60).await;
+    assert_has(&theirs, json!({ "state": "held", "reason": "key_changed" }));
+    assert!(!li.client.accept_key("zhang").await.unwrap(), "the user said no");
+    assert_eq!((new.inbox().len(), li.model_requests()), (0, 1));
+
+    li.say_yes();
+    assert!(li.client.accept_key("zhang").await.unwrap());
+    new.receives("sent after the change").await;
+    new.reply(&new.receives("sent before the change").await, "arrived").await;
+    li.reaches(&before, "answered").await;
+    // Sending without review has not carried over.
+    new.reaches(theirs["request_id"].as_str().unwrap(), "awaiting_approval").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_id_stays_with_its_key_and_moves_with_it() {
+    let relay = Relay::start();
+    let (li, zhang) = User::pair(&relay).await;
+    let exported = zhang.client.export_key(&Secret::new("horse staple")).unwrap();
+    zhang.client.close().await;
+
+    let laptop = User::new("zhang");
+    laptop.set_up(&relay.invite()).await;
+    laptop.has_problem("id_bound").await;
+    let wrong = laptop.client.import_key(&exported, &Secret::new("guess"));
+    assert_eq!(wrong.unwrap_err().code(), "key_import_failed");
+    laptop
+        .client
+        .import_key(&exported.replace('\n', "\r\n"), &Secret::new("horse staple"))
+        .unwrap();
+    laptop.client.joined().await.unwrap();
+
+    li.send("zhang", "same person").await;
+    laptop.receives("same person").await;
+    assert!(li.notices(NoticeKind::KeyChanged).is_empty());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_disabled_colleague_is_hidden_from_the_model_under_any_id() {
+    let relay = Relay::start();
+    let (mut li, zhang) = User::pair(&relay).await;
+    li.model(|_| says("draft"));
+    li.client.choose("Name of zhang", Choice::Disable).await.unwrap();
+    zhang
+        .client
+        .save_profile(ProfileForm { id: Some("other".into()), ..ProfileForm::default() })
+        .unwrap();
+    zhang.client.joined().await.unwrap();
+
+    let held = zhang.ask("li", "still filed", 60).await;
+    assert_has(&held, json!({ "state": "held", "reason": "manual" }));
+    let question = li.receives("still filed").await;
+    assert_has(
+        &li.tool(Tool::ListColleagues, json!({ "include_offline": true })).await,
+        json!({ "colleagues": [], "offline": 0 }),
+    );
+    assert_has(&li.tool(Tool::ListInbox, json!({})).await, json!({ "messages": [] }));
+    let blocked = json!({ "status": "blocked", "code": "colleague_disabled" });
+    assert_has(&li.tool(Tool::ListInbox, json!({ "request_id": question })).await, blocked.clone());
+    assert_has(&li.ask("other", "hello", 0).await, blocked.clone());
+    assert_has(&li.reply(&question, "hello").await, blocked);
+    assert_eq!(li.model_requests(), 0);
+
+    li.client.choose("other", Choice::Enable).await.unwrap();
+    li.reaches(&question, "awaiting_approval").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_changed_id_replaces_the_old_one_and_a_retired_profile_can_come_back() {
+    let relay = Relay::start();
+    let (li, zhang) = User::pair(&relay).await;
+    let listed = |expected: &'static [&'static str]| {
+        let ids = || li.client.colleagues().unwrap().into_iter().map(|each| each.id.to_string());
+        until("the list is right", move || ids().eq(expected.iter().copied()).then_some(()))
+    };
+    zhang
+        .client
+        .save_profile(ProfileForm {
+            id: Some(" ＺＨＡＮＧ-API ".into()), ..ProfileForm::default()
+        })
+        .unwrap();
+    listed(&["zhang-api"]).await;
+
+    zhang.client.retire().await.unwrap();
+    listed(&[]).await;
+    zhang.has_problem("unconfirmed_profile").await;
+    zhang.client.save_profile(ProfileForm::default()).unwrap();
+    listed(&["zhang-api"]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn room_mates_see_availability_and_profile_changes() {
+    let relay = Relay::start();
+    let (li, mut zhang) = User::pair(&relay).await;
+    let shows = |field: &'static str, value: &'static str| {
+        let client = &li.client;
+        until(value, move || (json!(client.colleagues().unwrap())[0][field] == value).then_some(()))
+    };
+    zhang.configure(|host| host.idle = true);
+    shows("availability", "away").await;
+    zhang.set("answering.doNotDisturb", "ON");
+    shows("availability", "do_not_disturb").await;
+    zhang
+        .client
+        .save_profile(ProfileForm { role: Some("新角色".into()), ..ProfileForm::default() })
+        .unwrap();
+    shows("role", "新角色").await;
+}

@@ -1,0 +1,55 @@
+//! Files that cannot be used are reported and left as they are.
+
+use std::fs;
+
+use crate::user::User;
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_damaged_or_newer_file_is_reported_and_left_untouched() {
+    let user = User::new("li");
+    user.client.close().await;
+    let newer = user.folder.path().join("newer.db");
+    rusqlite::Connection::open(&newer).unwrap().pragma_update(None, "user_version", 99).unwrap();
+    let newer = fs::read(newer).unwrap();
+    let newer_key = br#"{"format":99,"signing":"","sealing":""}"#;
+    let garbage = [7; 5000];
+
+    let cases: [(&str, &[u8], &str); 6] = [
+        ("identity.key", b"", "damaged"),
+        ("identity.key", newer_key, "newer_format"),
+        ("person.db", &garbage, "damaged"),
+        ("person.db", &newer, "newer_format"),
+        ("profile/profile.db", &garbage, "damaged"),
+        ("profile/profile.db", &newer, "newer_format"),
+    ];
+    for (name, bytes, code) in cases {
+        fs::remove_dir_all(user.home()).unwrap();
+        fs::create_dir_all(user.home().join("profile")).unwrap();
+        fs::write(user.home().join(name), bytes).unwrap();
+        assert_eq!(user.try_open().err().unwrap().code(), code, "{name}");
+        assert_eq!(fs::read(user.home().join(name)).unwrap(), bytes, "{name}");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_generated_id_and_the_key_are_kept_and_every_file_is_private() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let relay = crate::relay::Relay::start();
+    let mut user = User::new("li");
+    let first = user.client.status().unwrap().profile;
+    user.restart().await;
+    let second = user.client.status().unwrap().profile;
+    assert_eq!((&first.id, &first.person), (&second.id, &second.person));
+    assert!(regex::Regex::new("^.+-[0-9a-f]{4}$").unwrap().is_match(first.id.unwrap().as_str()));
+
+    user.set_up(&relay.invite()).await;
+    user.client.joined().await.unwrap();
+    for folder in [user.home(), user.home().join("profile")] {
+        for path in
+            fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()).chain([folder])
+        {
+            assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
+        }
+    }
+}

@@ -1,0 +1,292 @@
+//! One workspace of one person, with a host whose model and dialogs the test scripts.
+
+use std::{
+    fs,
+    path::PathBuf,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use futures_util::{FutureExt, future::BoxFuture};
+use serde_json::{Value, json};
+use talk2copilot_core::{
+    ChatRequest, Client, Connection, Conversation, Direction, Environment, Event, Host,
+    ModelAccess, ModelError, ModelReply, ModelRequest, Notice, NoticeKind, Options, Places,
+    ProfileForm, Prompt, Stay, ToolCall, Turn, Unreviewed,
+    tools::{Audience, Call, Progress, Tool},
+};
+use talk2copilot_protocol::{Invite, Secret};
+use tempfile::TempDir;
+
+use crate::relay::{ADMIN_TOKEN, Relay, until};
+
+type Script = dyn Fn(&ModelRequest) -> Result<ModelReply, ModelError> + Send + Sync;
+
+#[derive(Default)]
+pub struct ScriptedHost {
+    script: Mutex<Option<Arc<Script>>>,
+    /// The model waits while a test holds this.
+    pub gate: tokio::sync::Mutex<()>,
+    pub says_yes: AtomicBool,
+    pub chat_fails: AtomicBool,
+    pub requests: Mutex<Vec<ModelRequest>>,
+    pub chats: Mutex<Vec<String>>,
+    pub events: Mutex<Vec<Event>>,
+}
+
+impl Host for ScriptedHost {
+    fn event(&self, event: Event) {
+        self.events.lock().unwrap().push(event);
+    }
+
+    fn confirm(&self, _prompt: Prompt) -> BoxFuture<'_, bool> {
+        async { self.says_yes.load(Ordering::SeqCst) }.boxed()
+    }
+
+    fn complete(&self, request: ModelRequest) -> BoxFuture<'_, Result<ModelReply, ModelError>> {
+        self.requests.lock().unwrap().push(request.clone());
+        let script = self.script.lock().unwrap().clone().unwrap();
+        self.gate.lock().map(move |_| script(&request)).boxed()
+    }
+
+    fn open_chat(&self, request: ChatRequest) -> BoxFuture<'_, Result<(), String>> {
+        self.chats.lock().unwrap().push(request.query);
+        let fails = self.chat_fails.load(Ordering::SeqCst);
+        async move { if fails { Err("no agent".to_owned()) } else { Ok(()) } }.boxed()
+    }
+}
+
+pub fn says(text: impl Into<String>) -> Result<ModelReply, ModelError> {
+    Ok(ModelReply { text: text.into(), calls: Vec::new(), model: "scripted".into() })
+}
+
+pub fn calls(calls: &[(&str, Value)]) -> Result<ModelReply, ModelError> {
+    let calls = calls.iter().enumerate().map(|(index, (name, arguments))| ToolCall {
+        id: index.to_string(),
+        name: name.to_string(),
+        arguments: arguments.clone(),
+    });
+    Ok(ModelReply { text: String::new(), calls: calls.collect(), model: "scripted".into() })
+}
+
+/// All that the tools have returned so far.
+pub fn tool_output(request: &ModelRequest) -> String {
+    let outputs = request.turns.iter().flat_map(|turn| match turn {
+        Turn::Tools { outputs } => outputs.as_slice(),
+        _ => &[],
+    });
+    outputs.map(|output| output.text.as_str()).collect()
+}
+
+pub struct User {
+    pub id: String,
+    pub client: Arc<Client>,
+    pub host: Arc<ScriptedHost>,
+    pub folder: Arc<TempDir>,
+    pub environment: Environment,
+    pub progress: Mutex<Vec<Progress>>,
+}
+
+impl User {
+    /// Has no relay and no profile yet.
+    pub fn new(id: &str) -> Self {
+        let folder = Arc::new(TempDir::new().unwrap());
+        fs::create_dir(folder.path().join("work")).unwrap();
+        let folders = vec![folder.path().join("work")];
+        let environment = Environment { folders, trusted: true, ..Environment::default() };
+        let host = Arc::<ScriptedHost>::default();
+        let client = open(&folder, &environment, &host).unwrap();
+        Self { id: id.to_owned(), client, host, folder, environment, progress: Mutex::default() }
+    }
+
+    pub async fn join(relay: &Relay, id: &str) -> Self {
+        let user = Self::new(id);
+        user.set_up(&relay.invite()).await;
+        user.client.joined().await.unwrap();
+        user
+    }
+
+    /// Two who see each other online.
+    pub async fn pair(relay: &Relay) -> (Self, Self) {
+        let (li, zhang) = (Self::join(relay, "li").await, Self::join(relay, "zhang").await);
+        li.sees("zhang", true).await;
+        (li, zhang)
+    }
+
+    pub async fn set_up(&self, invite: &Invite) {
+        let (invite, admin_token) =
+            (Some(Secret::new(&invite.to_line())), Some(Secret::new(ADMIN_TOKEN)));
+        self.client
+            .connect(Connection { invite, admin_token, ..Connection::default() })
+            .await
+            .unwrap();
+        let form = ProfileForm {
+            id: Some(self.id.clone()),
+            name: Some(format!("Name of {}", self.id)),
+            role: Some(format!("role of {}", self.id)),
+            scope: Some(format!("scope of {}", self.id)),
+            rooms: None,
+        };
+        self.client.save_profile(form).unwrap();
+    }
+
+    pub fn home(&self) -> PathBuf {
+        self.folder.path().join("home")
+    }
+
+    pub fn work(&self) -> PathBuf {
+        self.folder.path().join("work")
+    }
+
+    pub fn write(&self, path: &str, text: impl AsRef<[u8]>) {
+        let path = self.work().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    pub fn try_open(&self) -> talk2copilot_core::Result<Arc<Client>> {
+        open(&self.folder, &self.environment, &self.host)
+    }
+
+    /// Closes the client if it is open, and opens it again.
+    pub async fn restart(&mut self) {
+        self.client.close().await;
+        self.client = self.try_open().unwrap();
+    }
+
+    pub fn model(
+        &mut self,
+        script: impl Fn(&ModelRequest) -> Result<ModelReply, ModelError> + Send + Sync + 'static,
+    ) {
+        *self.host.script.lock().unwrap() = Some(Arc::new(script));
+        self.configure(|environment| environment.model = ModelAccess::Ready);
+    }
+
+    pub fn configure(&mut self, change: impl FnOnce(&mut Environment)) {
+        change(&mut self.environment);
+        self.client.configure(self.environment.clone());
+    }
+
+    pub fn set(&self, key: &str, value: &str) {
+        self.client.store_setting(key, value).unwrap();
+    }
+
+    pub fn say_yes(&self) {
+        self.host.says_yes.store(true, Ordering::SeqCst);
+    }
+
+    pub fn model_requests(&self) -> usize {
+        self.host.requests.lock().unwrap().len()
+    }
+
+    pub async fn tool(&self, tool: Tool, input: Value) -> Value {
+        let progress = |progress| self.progress.lock().unwrap().push(progress);
+        self.client
+            .call_tool(tool, &input, Call { audience: Audience::Model, progress: &progress })
+            .await
+    }
+
+    pub async fn ask(&self, to: &str, message: &str, seconds: u32) -> Value {
+        self.tool(
+            Tool::SendMessage,
+            json!({ "to": to, "message": message, "wait_seconds": seconds }),
+        )
+        .await
+    }
+
+    /// Sends without waiting, and gives the `request_id`.
+    pub async fn send(&self, to: &str, message: &str) -> String {
+        let sent = self.ask(to, message, 0).await;
+        sent["request_id"].as_str().unwrap_or_else(|| panic!("{sent}")).to_owned()
+    }
+
+    pub async fn wait(&self, id: &str, seconds: u32) -> Value {
+        self.tool(Tool::WaitReply, json!({ "request_id": id, "timeout_seconds": seconds })).await
+    }
+
+    pub async fn reply(&self, id: &str, message: &str) -> Value {
+        self.tool(Tool::ReplyMessage, json!({ "request_id": id, "message": message })).await
+    }
+
+    /// Oldest first.
+    pub fn inbox(&self) -> Vec<Conversation> {
+        let all = self.client.conversations(None, usize::MAX).unwrap().into_iter().rev();
+        all.filter(|each| each.direction == Direction::Incoming).collect()
+    }
+
+    /// The `request_id` that a question has here, once it has arrived.
+    pub async fn receives(&self, text: &str) -> String {
+        let find = || self.inbox().into_iter().find(|each| each.text == text);
+        until(&format!("{} receives {text:?}", self.id), find).await.request_id.to_string()
+    }
+
+    /// As `state` or `state:reason`.
+    pub fn standing(&self, id: &str) -> String {
+        let Conversation { state, reason, .. } = self.client.conversation(id).unwrap();
+        reason.map_or(state.to_string(), |reason| format!("{state}:{reason}"))
+    }
+
+    pub async fn reaches(&self, id: &str, standing: &str) {
+        let reached = until(standing, || (self.standing(id) == standing).then_some(()));
+        let limit = crate::relay::PATIENCE.mul_f32(0.9);
+        let timed = tokio::time::timeout(limit, reached).await;
+        assert!(timed.is_ok(), "{} is at {}, not {standing}", self.id, self.standing(id));
+    }
+
+    pub async fn sees(&self, id: &str, online: bool) {
+        let is_so =
+            |each: &talk2copilot_core::Colleague| each.id.as_str() == id && each.online == online;
+        let probe = || self.client.colleagues().unwrap().into_iter().find(is_so);
+        until(&format!("{} sees {id} with online {online}", self.id), probe).await;
+    }
+
+    pub async fn has_problem(&self, code: &str) {
+        let probe = || self.client.status().unwrap().problem.filter(|problem| problem.code == code);
+        until(&format!("{} has the problem {code}", self.id), probe).await;
+    }
+
+    pub fn notices(&self, kind: NoticeKind) -> Vec<Notice> {
+        let events = self.host.events.lock().unwrap();
+        let notices = events.iter().filter_map(|event| match event {
+            Event::Notice(notice) if notice.kind == kind => Some((**notice).clone()),
+            _ => None,
+        });
+        notices.collect()
+    }
+
+    pub async fn is_told(&self, kind: NoticeKind) -> Notice {
+        until(&format!("{} is told of {kind:?}", self.id), || self.notices(kind).pop()).await
+    }
+}
+
+fn open(
+    folder: &TempDir,
+    environment: &Environment,
+    host: &Arc<ScriptedHost>,
+) -> talk2copilot_core::Result<Arc<Client>> {
+    let options = Options {
+        places: Places::in_home(&folder.path().join("home")),
+        stay: Stay::Resident,
+        environment: environment.clone(),
+        unreviewed: Unreviewed::NobodyElse,
+    };
+    Client::open(options, host.clone())
+}
+
+/// Asserts the named fields of a result, and shows all of it if one differs.
+#[track_caller]
+pub fn assert_has(result: &Value, expected: Value) {
+    for (field, value) in expected.as_object().unwrap() {
+        assert_eq!(&result[field], value, "{field} of {result:#}");
+    }
+}
+
+#[track_caller]
+pub fn assert_says(result: &Value, words: &str) {
+    assert!(
+        result["message"].as_str().is_some_and(|message| message.contains(words)),
+        "{words:?} in {result:#}"
+    );
+}
