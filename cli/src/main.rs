@@ -1,1 +1,52 @@
-fn main() {}
+//! `c2c`, the terminal client. Every rule lives in the core: this crate reads a command line,
+//! makes a call and shows the result.
+
+mod arguments;
+mod commands;
+mod input;
+mod model;
+mod output;
+mod session;
+
+use std::{env, sync::Arc};
+
+use clap::Parser;
+use talk2copilot_core::{Error, Failure};
+
+use crate::{
+    arguments::Arguments,
+    output::{Exit, Report, Screen},
+    session::App,
+};
+
+/// The code of a failure that exits with [`Exit::Usage`].
+const USAGE: &str = "usage";
+
+/// A failure of this program's own, in the shape of the core's.
+fn failure(code: &str, message: impl Into<String>) -> Error {
+    Error::Passed(Failure { code: code.to_owned(), message: message.into() })
+}
+
+#[tokio::main(worker_threads = 2)]
+async fn main() {
+    let exit = match Arguments::try_parse() {
+        Ok(Arguments { home, json, command }) => {
+            let screen = Arc::new(Screen::new(json));
+            let report = commands::run(&App::new(home, screen.clone()), command).await;
+            screen.show(report.unwrap_or_else(|error| Report::failed(&error)))
+        }
+        Err(mistake) => explain_usage(&mistake),
+    };
+    // Returning would wait for any thread that is stuck on a prompt or a full pipe.
+    std::process::exit(exit as i32);
+}
+
+fn explain_usage(mistake: &clap::Error) -> Exit {
+    let mut options = env::args_os().take_while(|argument| argument != "--");
+    if mistake.use_stderr() && options.any(|option| option == "--json") {
+        let message = mistake.render().to_string();
+        return Screen::new(true).show(Report::failed(&failure(USAGE, message.trim())));
+    }
+    mistake.print().ok();
+    if mistake.use_stderr() { Exit::Usage } else { Exit::Success }
+}

@@ -1,0 +1,387 @@
+//! The command line. Its doc comments are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
+use talk2copilot_protocol::KeyCode;
+use url::Url;
+
+use crate::model;
+
+macro_rules! examples {
+    ($($line:literal),+) => { concat!("Examples:", $("\n  ", $line),+) };
+}
+
+/// Ask a colleague's coding agent, and let yours answer theirs
+#[derive(Parser)]
+#[command(name = "c2c", version, max_term_width = 100, after_help = concat!(
+    examples!(
+        "c2c setup INVITE --role Backend --scope 'orders and payments'",
+        "c2c colleagues",
+        "c2c ask zhang 'What is the pageSize limit of OrderService?'",
+        "c2c inbox --unread"
+    ),
+    "\n\nExit codes: 0 success, 1 refusal or failure, 2 wrong usage, 3 no answer yet"
+))]
+pub struct Arguments {
+    /// Keep one whole identity (key, profile, tokens) in this folder [env: C2C_HOME]
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Global options")]
+    pub home: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long, global = true, help_heading = "Global options")]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Join a relay, or edit this repository's profile
+    #[command(after_help = concat!(
+        "What is left out keeps its value. Tokens come from the invite, from TALK2COPILOT_TOKEN \
+         and TALK2COPILOT_ADMIN_TOKEN, or from a prompt.\n\n",
+        examples!(
+            "c2c setup INVITE --id zhang-api --name 张三 --role Backend --scope OrderService",
+            "c2c setup - --role Backend --scope OrderService < invite.txt",
+            "c2c setup --relay wss://relay.example.com --room backend",
+            "c2c setup --scope 'orders and refunds'"
+        )
+    ))]
+    Setup(Setup),
+    /// Show the profile, the connection and what waits for you
+    Status,
+    /// List the colleagues whom you can ask
+    #[command(after_help = examples!("c2c colleagues --all"))]
+    Colleagues {
+        /// Also list those who are offline
+        #[arg(long)]
+        all: bool,
+    },
+    /// Make a choice about one colleague, for all their workspaces
+    #[command(after_help = examples!("c2c colleague zhang trust", "c2c colleague zhang accept-key"))]
+    Colleague {
+        /// Their id or name
+        id: String,
+        #[arg(ignore_case = true)]
+        choice: ColleagueChoice,
+    },
+    /// Ask a colleague a question, and wait for the answer
+    #[command(after_help = examples!(
+        "c2c ask zhang 'What is the pageSize limit of OrderService?'",
+        "c2c ask zhang 'Is this call right?' --snippet src/orders.ts",
+        "c2c ask zhang - --wait 0 < question.txt"
+    ))]
+    Ask {
+        /// Their id or name
+        to: String,
+        /// The question, or - for standard input
+        #[arg(allow_negative_numbers = true)]
+        text: String,
+        /// A text file to show them
+        #[arg(long, value_name = "FILE")]
+        snippet: Option<PathBuf>,
+        /// How long to wait; 0 does not wait [default: the setting wait.seconds]
+        #[arg(long, value_name = "SECONDS")]
+        wait: Option<u32>,
+    },
+    /// Wait for the answer to an earlier question
+    #[command(after_help = examples!("c2c wait r5f2c81d09a37 --timeout 600"))]
+    Wait {
+        /// The id that `c2c ask` printed
+        request_id: String,
+        /// How long to wait; 0 only looks [default: the setting wait.seconds]
+        #[arg(long, value_name = "SECONDS")]
+        timeout: Option<u32>,
+    },
+    /// Fetch waiting mail, and show colleagues' questions
+    #[command(after_help = examples!(
+        "c2c inbox --unread", "c2c inbox --query pageSize", "c2c inbox r5f2c81d09a37"
+    ))]
+    Inbox {
+        /// Show this one conversation, whole
+        #[arg(conflicts_with_all = ["unread", "query", "limit"])]
+        request_id: Option<String>,
+        /// Only those that have not been read
+        #[arg(long)]
+        unread: bool,
+        /// Only those that contain this text, your own questions too
+        #[arg(long, value_name = "TEXT")]
+        query: Option<String>,
+        /// At most this many [default: 20]
+        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+        limit: Option<u32>,
+    },
+    /// Answer a colleague's question yourself
+    #[command(after_help = examples!("c2c reply r5f2c81d09a37 '200, see OrderService.java:41'"))]
+    Reply {
+        /// The id that `c2c inbox` shows
+        request_id: String,
+        /// The answer, or - for standard input
+        #[arg(allow_negative_numbers = true)]
+        text: String,
+        /// A text file to show them
+        #[arg(long, value_name = "FILE")]
+        snippet: Option<PathBuf>,
+    },
+    /// List a model's drafts, or send, edit or decline one
+    #[command(after_help = examples!(
+        "c2c review",
+        "c2c review r5f2c81d09a37 send",
+        "c2c review r5f2c81d09a37 edit",
+        "c2c review r5f2c81d09a37 decline --text 'Ask Li, who owns that now'"
+    ))]
+    Review(Review),
+    /// Stay online, and print a line for each event
+    #[command(after_help = examples!("c2c listen", "c2c listen --json | jq .message"))]
+    Listen,
+    /// Answer questions about a folder with a model, until stopped
+    #[command(after_help = concat!(
+        "The endpoint's key comes from C2C_MODEL_KEY.\n\n",
+        examples!(
+            "c2c serve . --model-url http://localhost:8080/v1 --model qwen3 --allow-anyone",
+            "c2c serve ~/orders --model-url https://llm.example.com/v1 --model m --allow KEY_CODE"
+        )
+    ))]
+    Serve(Serve),
+    /// Create, join and manage rooms
+    #[command(subcommand, after_help = examples!(
+        "c2c room create backend --password-stdin", "c2c room invite backend", "c2c room list"
+    ))]
+    Room(Room),
+    /// Administer the relay, with its admin token
+    #[command(subcommand, after_help = examples!(
+        "TALK2COPILOT_ADMIN_TOKEN=... c2c setup", "c2c admin devices", "c2c admin ban zhang-api"
+    ))]
+    Admin(Admin),
+    /// Show or change settings
+    #[command(subcommand, after_help = examples!("c2c config get", "c2c config set breaker.limit 20"))]
+    Config(Config),
+    /// Check address, proxy, TLS, token, version, id and room, and name the first that fails
+    Doctor,
+    /// Reset the breaker, which stops agents that keep asking each other
+    #[command(subcommand)]
+    Breaker(Breaker),
+    /// Clear finished conversations
+    #[command(subcommand)]
+    History(History),
+    /// Print what came and what left, as JSON Lines
+    #[command(after_help = examples!("c2c audit > audit.jsonl"))]
+    Audit,
+    /// Show your key code, or move your key to another machine
+    #[command(subcommand, after_help = examples!("c2c key export me.age", "c2c key import me.age"))]
+    Key(Key),
+    /// Take this profile off everyone's list; `c2c setup` brings it back
+    Retire,
+    /// Print a shell's completion script
+    #[command(after_help = examples!("source <(c2c completions bash)"))]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Setup {
+    /// The line from a colleague or the relay's operator, or - for standard input
+    pub invite: Option<String>,
+    /// The relay's address, in place of the invite's
+    #[arg(long, value_name = "URL", value_hint = ValueHint::Url)]
+    pub relay: Option<String>,
+    /// What colleagues address this repository by [default: your user name and 4 random digits]
+    #[arg(long)]
+    pub id: Option<String>,
+    /// Your name [default: git's user.name]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// What you do here, such as Backend
+    #[arg(long)]
+    pub role: Option<String>,
+    /// What this repository is responsible for
+    #[arg(long)]
+    pub scope: Option<String>,
+    /// Show in this room and no others; may be repeated [default: all your rooms]
+    #[arg(long = "room", value_name = "NAME")]
+    pub rooms: Vec<String>,
+    /// Start your other repositories with this role and scope
+    #[arg(long)]
+    pub save_template: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ColleagueChoice {
+    /// Hide them from models, and send them nothing
+    Disable,
+    /// Undo disable
+    Enable,
+    /// Send a model's answers to them without review
+    Trust,
+    /// Review answers to them again
+    Untrust,
+    /// Accept their new key, after a prompt at a terminal
+    AcceptKey,
+}
+
+#[derive(Args)]
+pub struct Review {
+    /// The question; without an action, its draft is shown
+    pub request_id: Option<String>,
+    #[arg(ignore_case = true)]
+    pub action: Option<ReviewAction>,
+    /// The answer for edit, or a note for decline; - for standard input
+    #[arg(requires = "action", conflicts_with = "text_option")]
+    pub text: Option<String>,
+    /// The same as TEXT
+    #[arg(long = "text", value_name = "TEXT", requires = "action", allow_hyphen_values = true)]
+    pub text_option: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ReviewAction {
+    /// Send the draft as it is
+    Send,
+    /// Send another text, or without one change the draft in $VISUAL or $EDITOR
+    Edit,
+    /// Tell them that no answer will come; needs no draft
+    Decline,
+}
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("audience").required(true))]
+pub struct Serve {
+    /// The folder that the model may read
+    #[arg(value_hint = ValueHint::DirPath)]
+    pub dir: PathBuf,
+    /// An OpenAI-compatible endpoint, usually ending in /v1
+    #[arg(long, value_name = "URL", value_parser = model::completions_url)]
+    pub model_url: Url,
+    /// The model's name at that endpoint
+    #[arg(long, value_name = "NAME")]
+    pub model: String,
+    /// Answer these people without review; others' answers wait for `c2c review`
+    #[arg(long, group = "audience", value_name = "KEY_CODE", num_args = 1..)]
+    #[arg(value_delimiter = ',', value_parser = key_code)]
+    pub allow: Vec<KeyCode>,
+    /// Answer everyone in your rooms without review
+    #[arg(long, group = "audience")]
+    pub allow_anyone: bool,
+}
+
+fn key_code(typed: &str) -> Result<KeyCode, &'static str> {
+    KeyCode::typed(typed).ok_or("it is no key code. `c2c colleagues --all` shows each person's")
+}
+
+#[derive(Args)]
+pub struct RoomAndPassword {
+    /// The room
+    pub name: String,
+    /// Read the room's password from standard input, hidden at a terminal
+    #[arg(long)]
+    pub password_stdin: bool,
+}
+
+#[derive(Args)]
+pub struct RoomAndMember {
+    /// The room
+    pub name: String,
+    /// One of the person's ids
+    pub id: String,
+}
+
+#[derive(Subcommand)]
+pub enum Room {
+    /// Create a room, and own it
+    Create(RoomAndPassword),
+    /// Join a room
+    Join(RoomAndPassword),
+    /// Take this profile out of a room
+    Leave { name: String },
+    /// List all rooms on the relay
+    List,
+    /// List a room's members
+    Members { name: String },
+    /// Print an invite: one line with the relay's address and token
+    Invite {
+        /// A room that the invite joins
+        name: Option<String>,
+        /// Put the room's password into the invite, from standard input
+        #[arg(long, requires = "name")]
+        password_stdin: bool,
+    },
+    /// Rename a room (owner or admin)
+    Rename { name: String, new_name: String },
+    /// Change or clear a room's password (owner or admin)
+    Password {
+        #[command(flatten)]
+        room: RoomAndPassword,
+        /// Let anyone join
+        #[arg(long, conflicts_with = "password_stdin")]
+        clear: bool,
+    },
+    /// Remove a person, and block their return (owner or admin)
+    Remove(RoomAndMember),
+    /// Let a removed person join again (owner or admin)
+    Readmit(RoomAndMember),
+    /// Make another member the owner (owner or admin)
+    HandOver(RoomAndMember),
+    /// Delete a room (owner or admin)
+    Dissolve { name: String },
+}
+
+#[derive(Subcommand)]
+pub enum Admin {
+    /// List the devices that are online, in all rooms
+    Devices,
+    /// Disconnect a device for a minute
+    Kick { id: String },
+    /// Keep the person behind an id off the relay
+    Ban { id: String },
+    /// Lift a ban
+    Unban { id: String },
+    /// List the bans
+    Bans,
+    /// Free an id for another key; it leaves its rooms, and its waiting mail is refused
+    Release { id: String },
+}
+
+#[derive(Subcommand)]
+pub enum Config {
+    /// Show one setting, or all
+    Get { key: Option<String> },
+    /// Change a setting, for all your repositories
+    Set {
+        key: String,
+        #[arg(allow_negative_numbers = true)]
+        value: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Breaker {
+    /// Start the count of exchanges again
+    Reset,
+}
+
+#[derive(Subcommand)]
+pub enum History {
+    /// Remove the conversations that are neither open nor unread; the audit log stays
+    Clear,
+}
+
+#[derive(Args)]
+pub struct KeyFile {
+    /// The key file
+    pub file: PathBuf,
+    /// Read the passphrase from standard input, in place of a prompt
+    #[arg(long)]
+    pub passphrase_stdin: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Key {
+    /// Print your key code, for a colleague to compare or allow
+    Show,
+    /// Write your key to a new file, under a passphrase
+    Export(KeyFile),
+    /// Take over the key from such a file
+    Import(KeyFile),
+}

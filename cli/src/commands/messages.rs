@@ -1,0 +1,152 @@
+//! `c2c ask`, `wait`, `reply` and `inbox`.
+
+use std::path::PathBuf;
+
+use talk2copilot_core::{
+    Client, Direction, Result,
+    tools::{
+        Audience, Call, ListInbox, Outcome, OutcomeStatus, Progress, ReplyMessage, SendMessage,
+        WaitReply,
+    },
+};
+
+use crate::{
+    input,
+    output::{
+        Exit, Report, Tone,
+        conversation::{self, Extent},
+    },
+    session::App,
+};
+
+/// Whether the user had asked to wait for an answer, so that getting none is worth an exit code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Waited {
+    Yes,
+    No,
+}
+
+/// Runs a tool for the person at the terminal, with its progress on the spinner.
+async fn call_tool<T>(
+    app: &App,
+    tool: impl AsyncFnOnce(&Client, Call<'_>) -> Result<T>,
+) -> Result<T> {
+    let progress = |progress: Progress| app.screen.spin(&progress.message);
+    let call = Call { audience: Audience::Person, progress: &progress };
+    app.online(async |client| tool(client, call).await).await
+}
+
+/// The text and its language.
+async fn snippet(
+    client: &Client,
+    file: Option<PathBuf>,
+) -> Result<(Option<String>, Option<String>)> {
+    let Some(file) = file else { return Ok((None, None)) };
+    let snippet = client.read_snippet(&file).await?;
+    Ok((Some(snippet.text), snippet.language))
+}
+
+pub async fn ask(
+    app: &App,
+    to: String,
+    text: String,
+    file: Option<PathBuf>,
+    wait_seconds: Option<u32>,
+) -> Result<Report> {
+    let message = input::text(text)?;
+    call_tool(app, async |client, call| {
+        let (snippet, snippet_language) = snippet(client, file).await?;
+        let waits = wait_seconds.unwrap_or(client.settings()?.wait_seconds) > 0;
+        let input = SendMessage { to: Some(to), message, snippet, snippet_language, wait_seconds };
+        let outcome = client.send_message(input, call).await?;
+        Ok(report(&outcome, if waits { Waited::Yes } else { Waited::No }))
+    })
+    .await
+}
+
+pub async fn wait(app: &App, input: WaitReply) -> Result<Report> {
+    let outcome = call_tool(app, async |client, call| client.wait_reply(input, call).await).await?;
+    Ok(report(&outcome, Waited::Yes))
+}
+
+pub async fn reply(
+    app: &App,
+    request_id: String,
+    text: String,
+    file: Option<PathBuf>,
+) -> Result<Report> {
+    let message = input::text(text)?;
+    call_tool(app, async |client, call| {
+        let (snippet, snippet_language) = snippet(client, file).await?;
+        let input = ReplyMessage { request_id, message, snippet, snippet_language };
+        Ok(report(&client.reply_message(input, call).await?, Waited::No))
+    })
+    .await
+}
+
+pub fn report(outcome: &Outcome, waited: Waited) -> Report {
+    let unanswered = if waited == Waited::Yes { Exit::NoAnswerYet } else { Exit::Success };
+    let (exit, tone, headline) = match outcome.status {
+        OutcomeStatus::Ok => (Exit::Success, Tone::Good, "answered by"),
+        OutcomeStatus::Sent => (Exit::Success, Tone::Heading, "sent to"),
+        OutcomeStatus::Queued => (unanswered, Tone::Heading, "queued for"),
+        OutcomeStatus::Pending => (Exit::NoAnswerYet, Tone::Heading, "not yet answered by"),
+        OutcomeStatus::Declined => (Exit::Failure, Tone::Bad, "declined by"),
+        OutcomeStatus::Blocked | OutcomeStatus::Error => (Exit::Failure, Tone::Bad, "failed for"),
+    };
+    let Outcome { request_id, target, state, reason, message, .. } = outcome;
+    let mut report = Report { exit, ..Report::new(outcome) };
+    if matches!(outcome.status, OutcomeStatus::Ok | OutcomeStatus::Declined) {
+        report.page.toned(tone, format!("{request_id}  {headline} {target}"));
+        conversation::show_reply(&mut report.page, &outcome.reply);
+    } else {
+        let reason = reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        report.page.toned(tone, format!("{request_id}  {headline} {target} ({state}{reason})"));
+    }
+    if let Some(message) = message {
+        report.hints.line(message);
+    }
+    report
+}
+
+pub async fn inbox(app: &App, input: ListInbox) -> Result<Report> {
+    let extent = if input.request_id.is_some() { Extent::Whole } else { Extent::Listed };
+    let nothing = match (&input.query, input.unread_only) {
+        (Some(_), _) => "Nothing matches.",
+        (None, true) => "No unread questions.",
+        (None, false) => "No questions.",
+    };
+    let inbox = call_tool(app, async |client, call| client.list_inbox(input, call).await).await?;
+
+    let mut report = Report::new(&inbox);
+    let Report { page, hints, .. } = &mut report;
+    let mut was_cut = false;
+    for message in &inbox.messages {
+        was_cut |= conversation::show(page, message, extent);
+        if extent == Extent::Listed {
+            page.line("");
+        }
+    }
+    if inbox.messages.is_empty() {
+        page.line(nothing);
+    }
+    for id in &inbox.unread_replies {
+        page.line(format!("Your question {id} has news: c2c wait {id}"));
+    }
+    if let Some(message) = &inbox.message {
+        hints.toned(Tone::Warning, message);
+    }
+    if was_cut {
+        hints.line("To read one whole: c2c inbox REQUEST_ID");
+    }
+    let open = inbox.messages.iter().filter(|each| each.direction == Direction::Incoming);
+    match Vec::from_iter(open.filter(|each| !each.replied))[..] {
+        [] => {}
+        [only] => drop(hints.line(format!("To answer: c2c reply {} TEXT", only.request_id))),
+        _ => drop(hints.line("To answer one: c2c reply REQUEST_ID TEXT")),
+    }
+    if inbox.messages.iter().any(|each| each.draft.is_some()) {
+        hints.line("To see the drafts: c2c review");
+    }
+    Ok(report)
+}

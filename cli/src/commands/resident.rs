@@ -1,0 +1,212 @@
+//! `c2c listen` and `c2c serve`, which stay online and print a line for each event.
+
+use std::{
+    io,
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
+
+use futures_util::future::BoxFuture;
+use jiff::{Timestamp, tz::TimeZone};
+use serde_json::{Value, json};
+use talk2copilot_core::{
+    Client, Direction, Error, Event, Host, LinkState, Mode, ModelAccess, ModelError, ModelReply,
+    ModelRequest, Notice, NoticeKind, Options, Prompt, Result, Status, Stay, Unreviewed,
+    tools::NOTICE,
+};
+use tokio::sync::{Notify, mpsc};
+
+use crate::{
+    arguments::Serve,
+    failure,
+    model::Endpoint,
+    output::{self, Page, Report, Tone, conversation::beginning},
+    session::{self, App, INTERRUPTED},
+};
+
+/// Lines that may wait for a slow reader. What a dropped one told of is still in the inbox.
+const QUEUED_LINES: usize = 4096;
+const EXCERPT_CHARS: usize = 100;
+
+pub async fn listen(app: &App) -> Result<Report> {
+    stay(app, app.options(Path::new("."), Stay::Resident)?, None).await
+}
+
+pub async fn serve(app: &App, serve: Serve) -> Result<Report> {
+    let mut options = app.options(&serve.dir, Stay::Resident)?;
+    // The profile is the repository's, but the model reads no more of it than the user named.
+    options.environment.folders = vec![session::existing_folder(&serve.dir)?];
+    options.environment.model = ModelAccess::Ready;
+    options.unreviewed =
+        if serve.allow_anyone { Unreviewed::Anyone } else { Unreviewed::People(serve.allow) };
+    stay(app, options, Some(Endpoint::new(serve.model_url, &serve.model)?)).await
+}
+
+async fn stay(app: &App, options: Options, model: Option<Endpoint>) -> Result<Report> {
+    let (lines, queued) = mpsc::channel(QUEUED_LINES);
+    let host = Arc::new(Resident { lines, missed: 0.into(), changed: Notify::new(), model });
+    let work = async |client: &Client| print_events(app, client, &host, queued).await;
+    match session::with_client(options, host.clone(), work).await {
+        Err(error) if error.code() != INTERRUPTED => Err(error),
+        _ => Ok(Report::default()),
+    }
+}
+
+/// Ends when nobody reads the lines any more.
+async fn print_events(
+    app: &App,
+    client: &Client,
+    host: &Resident,
+    mut queued: mpsc::Receiver<Line>,
+) -> Result<()> {
+    let status = client.status()?;
+    if let (LinkState::Offline, Some(problem)) = (status.link, status.problem) {
+        return Err(Error::Passed(problem));
+    }
+    if host.model.is_some() && (status.mode != Mode::Background || status.do_not_disturb) {
+        app.screen.hint("Questions are held until answering.mode is background and answering.do_not_disturb is false. See `c2c config get`.");
+    }
+    let mut last_link = None;
+    loop {
+        let missed = host.missed.swap(0, Ordering::Relaxed);
+        let line = tokio::select! {
+            biased;
+            () = std::future::ready(()), if missed > 0 => Line::missed(missed),
+            () = host.changed.notified() => match Line::link(&client.status()?, host) {
+                Some(line) if last_link.replace(line.text.clone()).as_ref() != Some(&line.text) => line,
+                _ => continue,
+            },
+            // Others' lines wait, so that the first one says whether the profile is online.
+            Some(line) = queued.recv(), if last_link.is_some() => line,
+        };
+        let page = line.into_page(app.screen.json);
+        // A reader that has stopped must not keep a signal from ending the program.
+        match tokio::task::spawn_blocking(move || output::print(&page)).await {
+            Ok(Err(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
+            Ok(Err(cause)) => {
+                return Err(failure("file", format!("Cannot print events ({cause}).")));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// One event, in both forms.
+struct Line {
+    time: Timestamp,
+    tone: Tone,
+    text: String,
+    json: Value,
+}
+
+impl Line {
+    fn new(tone: Tone, text: String, json: Value) -> Self {
+        Self { time: Timestamp::now(), tone, text, json }
+    }
+
+    fn saying(event: &str, tone: Tone, message: String) -> Self {
+        let json = json!({ "event": event, "message": message });
+        Self::new(tone, message, json)
+    }
+
+    fn missed(count: usize) -> Self {
+        let message = format!("{count} events came faster than they were read. See `c2c inbox`.");
+        Self::saying("missed", Tone::Warning, message)
+    }
+
+    fn link(status: &Status, host: &Resident) -> Option<Self> {
+        let id = status.profile.id.as_ref()?;
+        let (tone, headline) = match (status.link, &host.model) {
+            (LinkState::Connecting, _) => return None,
+            (LinkState::Connected, None) => (Tone::Good, format!("Online as {id}.")),
+            (LinkState::Connected, Some(model)) => {
+                (Tone::Good, format!("Online as {id}, answering with {}.", model.name()))
+            }
+            (LinkState::Offline | LinkState::Trouble, _) => (Tone::Warning, "Offline.".to_owned()),
+        };
+        let problem = status.problem.as_ref().map(|problem| format!(" {}", problem.message));
+        let mut line = Self::saying("link", tone, headline + &problem.unwrap_or_default());
+        line.json["state"] = json!(status.link);
+        line.json["id"] = json!(id);
+        line.json["code"] = json!(status.problem.as_ref().map(|problem| &problem.code));
+        Some(line)
+    }
+
+    fn notice(notice: &Notice, mut json: Value) -> Self {
+        let Some(conversation) = &notice.conversation else {
+            return Self::new(Tone::Warning, notice.message.clone(), json);
+        };
+        let id = &conversation.request_id;
+        let next = match (notice.kind, conversation.direction) {
+            (NoticeKind::Draft, _) => format!("c2c review {id}"),
+            (_, Direction::Outgoing) => format!("c2c wait {id}"),
+            (_, Direction::Incoming) => format!("c2c inbox {id}"),
+        };
+        let words = match (&conversation.reply.reply, notice.kind) {
+            (Some(reply), NoticeKind::Reply) => reply,
+            _ => &conversation.text,
+        };
+        let excerpt = beginning(words, 1, EXCERPT_CHARS).map(|start| format!("{start}…"));
+        let excerpt = excerpt.as_deref().unwrap_or(words.trim_end());
+        json["notice"] = NOTICE.into();
+        Self::new(Tone::Plain, format!("{} See `{next}`. │ {excerpt}", notice.message), json)
+    }
+
+    fn into_page(mut self, as_json: bool) -> Page {
+        if as_json {
+            self.json["time"] = format!("{:.3}", self.time).into();
+            return [&self.json].into_iter().collect();
+        }
+        let time = self
+            .time
+            .to_zoned_datetime(TimeZone::system())
+            .strftime("%Y-%m-%d %H:%M:%S")
+            .to_string();
+        let mut page = Page::default();
+        page.columns([(self.tone, [time, self.text])]);
+        page
+    }
+}
+
+struct Resident {
+    lines: mpsc::Sender<Line>,
+    missed: AtomicUsize,
+    changed: Notify,
+    model: Option<Endpoint>,
+}
+
+impl Resident {
+    fn queue(&self, line: Line) {
+        if self.lines.try_send(line).is_err() {
+            self.missed.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+}
+
+impl Host for Resident {
+    fn event(&self, event: Event) {
+        match &event {
+            Event::Changed => self.changed.notify_one(),
+            Event::Notice(notice) => self.queue(Line::notice(notice, json!(event))),
+            Event::Fault(fault) => {
+                self.queue(Line::new(Tone::Bad, fault.message.clone(), json!(event)));
+            }
+        }
+    }
+
+    /// Nobody watches a process that runs for days.
+    fn confirm(&self, _prompt: Prompt) -> BoxFuture<'_, bool> {
+        Box::pin(async { false })
+    }
+
+    fn complete(&self, request: ModelRequest) -> BoxFuture<'_, Result<ModelReply, ModelError>> {
+        Box::pin(async move {
+            let model = self.model.as_ref().ok_or(ModelError::NoModel)?;
+            let tell = |message| self.queue(Line::saying("model", Tone::Faint, message));
+            model.complete(&request, tell).await
+        })
+    }
+}

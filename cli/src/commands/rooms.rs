@@ -1,0 +1,129 @@
+//! `c2c room`.
+
+use serde_json::json;
+use talk2copilot_core::Result;
+use talk2copilot_protocol::{Listing, Operation, ProfileId, RoomName, Secret};
+
+use crate::{
+    arguments::{Room, RoomAndMember, RoomAndPassword},
+    input::{self, Typed},
+    output::{Report, Tone},
+    session::App,
+};
+
+pub async fn request(app: &App, operation: Operation) -> Result<Listing> {
+    app.online(async |client| client.request(operation).await).await
+}
+
+fn password(wanted: bool, typed: Typed) -> Result<Option<Secret>> {
+    wanted.then(|| input::secret("password", true, typed)).transpose()
+}
+
+fn parsed(RoomAndMember { name, id }: RoomAndMember) -> Result<(RoomName, ProfileId)> {
+    Ok((name.parse()?, id.parse()?))
+}
+
+pub async fn run(app: &App, command: Room) -> Result<Report> {
+    let (done, operation) = match command {
+        Room::List => return list(app).await,
+        Room::Members { name } => return members(app, name.parse()?).await,
+        Room::Invite { name, password_stdin } => {
+            let room = name.map(|name| name.parse()).transpose()?;
+            return invite(app, room, password(password_stdin, Typed::Once)?).await;
+        }
+        Room::Create(RoomAndPassword { name, password_stdin }) => {
+            let (room, password) = (name.parse()?, password(password_stdin, Typed::Twice)?);
+            (format!("Created the room {room}."), Operation::CreateRoom { room, password })
+        }
+        Room::Join(RoomAndPassword { name, password_stdin }) => {
+            let (room, password) = (name.parse()?, password(password_stdin, Typed::Once)?);
+            (format!("Joined {room}."), Operation::JoinRoom { room, password, create: false })
+        }
+        Room::Leave { name } => {
+            let room = name.parse()?;
+            (format!("Left {room}."), Operation::LeaveRoom { room })
+        }
+        Room::Rename { name, new_name } => {
+            let (room, name) = (name.parse()?, new_name.parse()?);
+            (format!("Renamed {room} to {name}."), Operation::RenameRoom { room, name })
+        }
+        Room::Password { room: RoomAndPassword { name, password_stdin }, clear } => {
+            let room = name.parse()?;
+            let password =
+                (!clear).then(|| input::secret("password", password_stdin, Typed::Twice));
+            let password = password.transpose()?;
+            let done = if clear { "Cleared" } else { "Changed" };
+            (format!("{done} the password of {room}."), Operation::SetPassword { room, password })
+        }
+        Room::Remove(member) => {
+            let (room, id) = parsed(member)?;
+            let done =
+                format!("Removed {id} from {room}. They stay out until they are readmitted.");
+            (done, Operation::RemoveMember { room, id })
+        }
+        Room::Readmit(member) => {
+            let (room, id) = parsed(member)?;
+            (format!("{id} may join {room} again."), Operation::ReadmitMember { room, id })
+        }
+        Room::HandOver(member) => {
+            let (room, id) = parsed(member)?;
+            (format!("{id} now owns {room}."), Operation::HandOverRoom { room, id })
+        }
+        Room::Dissolve { name } => {
+            let room = name.parse()?;
+            (format!("Dissolved {room}."), Operation::DissolveRoom { room })
+        }
+    };
+    request(app, operation).await?;
+    Ok(Report::done(&done))
+}
+
+fn yes_or_no(fact: bool) -> String {
+    if fact { "yes" } else { "no" }.to_owned()
+}
+
+async fn list(app: &App) -> Result<Report> {
+    let rooms = request(app, Operation::ListRooms).await?.rooms;
+    let mut report = Report::new(json!({ "rooms": rooms }));
+    let rows = rooms.iter().map(|room| {
+        let owner = room.owner.as_ref().map_or("-", ProfileId::as_str).to_owned();
+        let (locked, joined) = (yes_or_no(room.locked), yes_or_no(room.joined));
+        [joined, locked, room.members.to_string(), owner, room.name.to_string()]
+    });
+    report.page.table(["JOINED", "LOCKED", "MEMBERS", "OWNER", "ROOM"], rows);
+    if rooms.is_empty() {
+        report.page.line("There are no rooms.");
+        report.hints.line("To make the first: c2c room create NAME");
+    }
+    Ok(report)
+}
+
+async fn members(app: &App, room: RoomName) -> Result<Report> {
+    let Listing { members, removed, .. } = request(app, Operation::ListMembers { room }).await?;
+    let mut report = Report::new(json!({ "members": members, "removed": removed }));
+    let rows = members.into_iter().map(|member| {
+        let (online, owner) = (yes_or_no(member.online), yes_or_no(member.owner));
+        [member.id.to_string(), online, owner, member.person.to_string(), member.name]
+    });
+    report.page.table(["ID", "ONLINE", "OWNER", "KEY CODE", "NAME"], rows);
+    if !removed.is_empty() {
+        let ids = Vec::from_iter(removed.iter().map(|ban| ban.id.as_str())).join(", ");
+        report.page.toned(Tone::Faint, format!("Removed, and kept out: {ids}"));
+    }
+    Ok(report)
+}
+
+async fn invite(app: &App, room: Option<RoomName>, password: Option<Secret>) -> Result<Report> {
+    let line = app
+        .online(async |client| {
+            // An invite needs no relay. With one, the warning about a password is up to date.
+            client.joined().await.ok();
+            client.invite(room, password).await
+        })
+        .await?;
+    let mut report = Report::new(&line);
+    report.page.unbroken(&line.invite);
+    report.warn(&line.warnings);
+    report.hints.line("It holds the relay's token, so pass it on in private.");
+    Ok(report)
+}

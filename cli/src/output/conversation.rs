@@ -1,0 +1,124 @@
+//! Questions, drafts and answers as a person reads them.
+
+use talk2copilot_core::{Conversation, Direction, Draft, Reply};
+use talk2copilot_protocol::{Author, ProfileId, Provenance};
+
+use super::{Page, Tone, local_time};
+
+/// How much of each text a list shows.
+const LISTED_LINES: usize = 6;
+const LISTED_CHARS: usize = 600;
+const COMMIT_CHARS: usize = 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    Listed,
+}
+
+/// The first `lines` lines and at most `characters` characters, or None if that is all of it.
+pub fn beginning(text: &str, lines: usize, characters: usize) -> Option<&str> {
+    let text = text.trim_end();
+    let by_lines = text.match_indices('\n').nth(lines - 1).map(|(end, _)| end);
+    let by_characters = text.char_indices().nth(characters).map(|(end, _)| end);
+    by_lines.into_iter().chain(by_characters).min().map(|end| text[..end].trim_end())
+}
+
+/// Shows one conversation. Says whether any of its texts was cut.
+pub fn show(page: &mut Page, conversation: &Conversation, extent: Extent) -> bool {
+    let Conversation { request_id, name, text, snippet, snippet_language, .. } = conversation;
+    let (way, colleague) = match conversation.direction {
+        Direction::Incoming => ("from", &conversation.from),
+        Direction::Outgoing => ("to", &conversation.to),
+    };
+    let colleague = colleague.as_ref().map_or("", ProfileId::as_str);
+    let (time, new) =
+        (local_time(&conversation.time), if conversation.unread { "  new" } else { "" });
+    page.toned(Tone::Heading, format!("{request_id}  {time}{new}  {way} {colleague} ({name})"));
+
+    let mut texts = Texts { page, extent, was_cut: false };
+    texts.quote(text);
+    texts.snippet(snippet.as_deref(), snippet_language.as_deref());
+    if conversation.reply.reply.as_ref().is_some_and(|reply| !reply.is_empty()) {
+        texts.page.detail(Tone::Faint, "Reply:");
+        texts.reply(&conversation.reply);
+    }
+    if let Some(Draft { text, provenance, model, warning }) = &conversation.draft {
+        let model = model.as_deref().unwrap_or("a model");
+        texts.page.detail(Tone::Faint, format!("Draft by {model}:"));
+        texts.quote(text);
+        provenance.iter().for_each(|provenance| show_files(texts.page, provenance));
+        if let Some(warning) = warning {
+            texts.page.detail(Tone::Warning, warning);
+        }
+    }
+    texts.page.detail(Tone::Plain, &conversation.explanation);
+    texts.was_cut
+}
+
+pub fn show_reply(page: &mut Page, reply: &Reply) {
+    Texts { page, extent: Extent::Whole, was_cut: false }.reply(reply);
+}
+
+struct Texts<'a> {
+    page: &'a mut Page,
+    extent: Extent,
+    was_cut: bool,
+}
+
+impl Texts<'_> {
+    fn quote(&mut self, text: &str) {
+        match beginning(text, LISTED_LINES, LISTED_CHARS).filter(|_| self.extent == Extent::Listed)
+        {
+            Some(beginning) => {
+                self.page.quote(beginning).detail(Tone::Faint, "…");
+                self.was_cut = true;
+            }
+            None => drop(self.page.quote(text)),
+        }
+    }
+
+    fn snippet(&mut self, snippet: Option<&str>, language: Option<&str>) {
+        let Some(snippet) = snippet else { return };
+        let language = language.map(|name| format!(" ({name})")).unwrap_or_default();
+        self.page.detail(Tone::Faint, format!("Snippet{language}:"));
+        self.quote(snippet);
+    }
+
+    fn reply(&mut self, reply: &Reply) {
+        self.quote(reply.reply.as_deref().unwrap_or_default());
+        self.snippet(reply.reply_snippet.as_deref(), reply.reply_snippet_language.as_deref());
+        if let Some(provenance) = &reply.provenance {
+            self.page.detail(Tone::Faint, origin(provenance));
+            show_files(self.page, provenance);
+        }
+    }
+}
+
+fn origin(provenance: &Provenance) -> String {
+    let author = match &provenance.by {
+        Author::Model => "a model, without review",
+        Author::Approved => "a model and approved by a person",
+        Author::Person => "a person",
+        Author::Other(label) => label,
+    };
+    let Provenance { repository, branch, commit, uncommitted_changes, .. } = provenance;
+    let parts = [
+        Some(format!("Written by {author}")),
+        repository.as_ref().map(|name| format!(", in {name}")),
+        branch.as_ref().map(|name| format!(" on {name}")),
+        commit.as_ref().map(|hash| format!(" at {hash:.COMMIT_CHARS$}")),
+        (*uncommitted_changes == Some(true)).then(|| ", with uncommitted changes".to_owned()),
+    ];
+    parts.into_iter().flatten().chain([".".to_owned()]).collect()
+}
+
+fn show_files(page: &mut Page, provenance: &Provenance) {
+    let files = provenance.files.iter().map(|file| match (file.start_line, file.end_line) {
+        (start, end) if start == end => format!("{}:{start}", file.path),
+        (start, end) => format!("{}:{start}-{end}", file.path),
+    });
+    if !provenance.files.is_empty() {
+        page.detail(Tone::Faint, format!("Read: {}", files.collect::<Vec<_>>().join(", ")));
+    }
+}

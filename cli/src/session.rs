@@ -1,0 +1,131 @@
+//! Opens the profile for one piece of work, lends the core a terminal, and always closes it again.
+
+use std::{
+    env, io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use futures_util::future::BoxFuture;
+use talk2copilot_core::{
+    Client, Environment, Error, Event, Host, Options, Places, Prompt, Result, Stay, Unreviewed,
+    workspace::repository_root,
+};
+
+use crate::{failure, input, output::Screen};
+
+/// The code of the failure that Ctrl+C and SIGTERM end a command with.
+pub const INTERRUPTED: &str = "cancelled";
+
+pub struct App {
+    home: Option<PathBuf>,
+    pub screen: Arc<Screen>,
+}
+
+impl App {
+    pub fn new(home: Option<PathBuf>, screen: Arc<Screen>) -> Self {
+        let from_variable = env::var_os("C2C_HOME").filter(|home| !home.is_empty());
+        Self { home: home.or(from_variable.map(PathBuf::from)), screen }
+    }
+
+    /// The options for the profile of the repository that holds `folder`.
+    pub fn options(&self, folder: &Path, stay: Stay) -> Result<Options> {
+        let root = repository_root(&existing_folder(folder)?);
+        let places = match &self.home {
+            Some(home) => Places::in_home(home),
+            None => Places::for_workspace(None, &root.to_string_lossy())?,
+        };
+        let environment =
+            Environment { folders: vec![root], trusted: true, ..Environment::default() };
+        Ok(Options { places, stay, environment, unreviewed: Unreviewed::NobodyElse })
+    }
+
+    pub async fn offline<T>(&self, work: impl AsyncFnOnce(&Client) -> Result<T>) -> Result<T> {
+        let host = Arc::new(Terminal(self.screen.clone()));
+        with_client(self.options(Path::new("."), Stay::Offline)?, host, work).await
+    }
+
+    pub async fn online<T>(&self, work: impl AsyncFnOnce(&Client) -> Result<T>) -> Result<T> {
+        let host = Arc::new(Terminal(self.screen.clone()));
+        self.screen.spin("Reaching the relay");
+        with_client(self.options(Path::new("."), Stay::OneShot)?, host, work).await
+    }
+}
+
+/// The canonical path, so that a link to a repository leads to the same profile.
+pub fn existing_folder(folder: &Path) -> Result<PathBuf> {
+    let found = folder.canonicalize().and_then(|path| {
+        if path.is_dir() { Ok(path) } else { Err(io::ErrorKind::NotADirectory.into()) }
+    });
+    found.map_err(|cause| {
+        let name = folder.display();
+        failure("file", format!("Cannot use the folder {name} ({cause}). Check that it exists."))
+    })
+}
+
+pub async fn with_client<T>(
+    options: Options,
+    host: Arc<dyn Host>,
+    work: impl AsyncFnOnce(&Client) -> Result<T>,
+) -> Result<T> {
+    let interrupted = interruption().map_err(|cause| Error::Internal(cause.to_string()))?;
+    let client = Client::open(options, host)?;
+    let outcome = tokio::select! {
+        outcome = work(&client) => outcome,
+        () = interrupted => Err(failure(
+            INTERRUPTED,
+            "Interrupted. Anything that was sent is still on its way, and `c2c inbox` tells of answers.",
+        )),
+    };
+    client.close().await;
+    outcome
+}
+
+/// Catches the signals from this call on, and ends when one has come.
+#[cfg(unix)]
+fn interruption() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn interruption() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}
+
+/// The host of a command that ends by itself.
+struct Terminal(Arc<Screen>);
+
+impl Host for Terminal {
+    fn event(&self, event: Event) {
+        match event {
+            Event::Changed => {}
+            Event::Notice(notice) => self.0.hint(&notice.message),
+            Event::Fault(fault) => self.0.hint(&fault.message),
+        }
+    }
+
+    fn confirm(&self, Prompt { message, action }: Prompt) -> BoxFuture<'_, bool> {
+        Box::pin(async move {
+            if !input::has_terminal() {
+                let needed = "needs a prompt at a terminal, and this is none, so the answer is no.";
+                self.0.hint(&format!("\"{action}\" {needed}"));
+                return false;
+            }
+            self.0.ask(&message, &action);
+            let answer = tokio::task::spawn_blocking(|| io::stdin().lines().next()).await;
+            matches!(answer, Ok(Some(Ok(word))) if ["y", "yes"].contains(&&*word.trim().to_lowercase()))
+        })
+    }
+}
