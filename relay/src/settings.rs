@@ -117,7 +117,7 @@ limits! {
     max_connections: usize = 50_000, "TALK2COPILOT_MAX_CONNECTIONS";
     /// Frames from one device
     frames_per_second: u32 = 2000, "TALK2COPILOT_FRAMES_PER_SECOND";
-    /// Requests and changes of presence from one device
+    /// Log-ins, requests and changes of presence from one device
     requests_per_second: u32 = 20, "TALK2COPILOT_REQUESTS_PER_SECOND";
     /// Wrong room passwords from one person
     password_guesses_per_minute: u32 = 10, "TALK2COPILOT_PASSWORD_GUESSES_PER_MINUTE";

@@ -95,7 +95,7 @@ pub async fn serve(relay: Arc<Relay>, stream: impl Transport, arrival: Arrival) 
 }
 
 async fn log_in(
-    relay: &Relay,
+    relay: &Arc<Relay>,
     socket: &mut Socket<impl Transport>,
     arrival: Arrival,
 ) -> Result<Box<Applicant>, Ending> {
@@ -115,7 +115,14 @@ async fn log_in(
             Message::Binary(_) | Message::Frame(_) => "",
         };
         let applicant = relay.gate.check(&challenge, frame);
-        return applicant.map(Box::new).map_err(|(code, reason)| Ending::Closed(code, reason));
+        let applicant = applicant.map_err(|(code, reason)| Ending::Closed(code, reason))?;
+        // A log-in reaches every room mate, as a change of presence does.
+        let pause =
+            relay.with_hub(|hub, now| hub.pace(&applicant.card.id, applicant.card.key, now));
+        if !pause.is_zero() {
+            sleep(pause).await;
+        }
+        return Ok(Box::new(applicant));
     }
 }
 

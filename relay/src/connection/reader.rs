@@ -32,8 +32,7 @@ pub async fn run(
     stream: &mut (impl Stream<Item = Result<Message, Error>> + Unpin),
     last_heard: &LastHeard,
 ) -> Ending {
-    let (frame_rate, request_rate) = (relay.limits.frame_rate(), relay.limits.request_rate());
-    let (mut frames, mut requests) = (Bucket::default(), Bucket::default());
+    let (frame_rate, mut frames) = (relay.limits.frame_rate(), Bucket::default());
     while let Some(message) = stream.next().await {
         let input = match message.map_err(Ending::from).and_then(parse) {
             Ok(input) => input,
@@ -42,11 +41,11 @@ pub async fn run(
         let now = Instant::now();
         last_heard.set(now);
         let mut pause = frames.take(frame_rate, now.into_std());
-        // These can reach a whole room or list the whole relay, so they cost more.
-        if let Input::Control(ToRelay::Request { .. } | ToRelay::Presence { .. }) = input {
-            pause = pause.max(requests.take(request_rate, now.into_std()));
-        }
         let congested = relay.with_hub(|hub, now| {
+            // These can reach a whole room or list the whole relay, so they cost more.
+            if let Input::Control(ToRelay::Request { .. } | ToRelay::Presence { .. }) = input {
+                pause = pause.max(hub.pace_session(connection, now));
+            }
             apply(hub, connection, input, now);
             hub.is_congested()
         });

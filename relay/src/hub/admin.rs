@@ -22,7 +22,7 @@ fn no_such_id(id: &ProfileId) -> Halt {
 impl Hub {
     pub(super) fn list_devices(&self, caller: &Caller) -> Result<Listing, Halt> {
         check_admin(caller)?;
-        let shown = self.sessions.values().filter(|session| session.is_shown());
+        let shown = self.sessions.values().filter(|session| self.is_online(&session.id));
         let devices = shown.filter_map(|session| {
             let rooms = self.directory.profiles.get(&session.id)?.rooms.len() as u32;
             Some(Device { id: session.id.clone(), version: session.version.clone(), rooms })
@@ -34,7 +34,7 @@ impl Hub {
 
     pub(super) fn list_bans(&self, caller: &Caller) -> Result<Listing, Halt> {
         check_admin(caller)?;
-        let bans = self.directory.bans.iter();
+        let bans = self.directory.bans().iter();
         let bans = bans.map(|(id, key)| Ban { id: id.clone(), person: key.map(|key| key.code()) });
         Ok(Listing { bans: bans.collect(), ..Listing::default() })
     }
@@ -58,32 +58,64 @@ impl Hub {
         Ok(())
     }
 
-    pub(super) fn add_ban(&mut self, id: &ProfileId, key: Option<PersonKey>, now: Now) {
-        if self.directory.bans.insert((id.clone(), key)) {
-            self.journal.record(Change::Ban { id: id.clone(), key, present: true });
+    /// Returns whether that changed anything.
+    pub(super) fn set_ban(
+        &mut self,
+        id: &ProfileId,
+        key: Option<PersonKey>,
+        present: bool,
+    ) -> bool {
+        let changed = self.directory.set_ban(id, key, present);
+        if changed {
+            self.journal.record(Change::Ban { id: id.clone(), key, present });
         }
+        changed
+    }
+
+    /// To room mates, a ban looks like the person's leaving every room.
+    pub(super) fn add_ban(&mut self, id: &ProfileId, key: Option<PersonKey>, now: Now) {
+        let profiles = key.into_iter().flat_map(|key| self.directory.profiles_of(key));
+        let circles: Vec<(ProfileId, Vec<ProfileId>)> = profiles
+            .map(|(id, _)| (id.clone(), self.directory.mates(id).into_iter().cloned().collect()))
+            .collect();
+        self.set_ban(id, key, true);
         let connections = key.into_iter().flat_map(|key| self.directory.connections_of(key));
         for connection in connections.collect::<Vec<_>>() {
             self.close(connection, CloseCode::Banned, BANNED, now);
         }
+        for (id, mates) in circles {
+            self.part(&id, &mates);
+        }
+    }
+
+    /// The bans that an unban of `id` means. Its present holder goes first, since a former one
+    /// may be a stolen key that must stay out.
+    fn bans_behind(&self, id: &ProfileId) -> Vec<(ProfileId, Option<PersonKey>)> {
+        let bans = self.directory.bans();
+        let keys: Vec<PersonKey> = match self.directory.key_of(id) {
+            Some(holder) if self.directory.is_banned(holder) => vec![holder],
+            None if bans.contains(&(id.clone(), None)) => return vec![(id.clone(), None)],
+            _ => bans.iter().filter(|(named, _)| named == id).filter_map(|(_, key)| *key).collect(),
+        };
+        bans.iter().filter(|(_, key)| key.is_some_and(|key| keys.contains(&key))).cloned().collect()
     }
 
     /// Lifts every ban of the person, under whichever of their ids it was made.
     pub(super) fn unban(&mut self, caller: &Caller, id: &ProfileId) -> Result<(), Halt> {
         check_admin(caller)?;
-        let named = self.directory.bans.iter().filter(|(banned, _)| banned == id);
-        let keys: Vec<PersonKey> =
-            named.filter_map(|(_, key)| *key).chain(self.directory.key_of(id)).collect();
-        let lifted = self.directory.bans.extract_if(.., |(banned, key)| {
-            banned == id || key.is_some_and(|key| keys.contains(&key))
-        });
-        let lifted: Vec<_> = lifted.collect();
+        let lifted = self.bans_behind(id);
         if lifted.is_empty() {
             let message = format!("{id} is not banned. List the bans.");
             return Err(denied(RefusalCode::NoSuchId, message));
         }
         for (id, key) in lifted {
-            self.journal.record(Change::Ban { id, key, present: false });
+            self.set_ban(&id, key, false);
+            let freed = key.into_iter().filter(|key| !self.directory.is_banned(*key));
+            let profiles = freed.flat_map(|key| self.directory.profiles_of(key));
+            let cards = profiles.filter_map(|(id, _)| Some((id.clone(), self.peer_frame(id)?)));
+            for (id, card) in cards.collect::<Vec<_>>() {
+                self.tell_mates(&id, &card);
+            }
         }
         self.effects.note(format!("{} unbanned {id}", caller.id));
         Ok(())

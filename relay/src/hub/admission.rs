@@ -1,6 +1,10 @@
 //! From a proven key to a session, and the end of a session.
 
-use std::{collections::VecDeque, mem, time::Instant};
+use std::{
+    collections::VecDeque,
+    mem,
+    time::{Duration, Instant},
+};
 
 use talk2copilot_protocol::{
     Availability, Card, CloseCode, FromRelay, PersonKey, ProfileId, SignedCard, Visibility,
@@ -48,15 +52,15 @@ impl Hub {
             return;
         }
         let (id, key) = (&applicant.card.id, applicant.card.key);
+        if self.set_ban(id, None, false) {
+            // Bound too, or the banned id would be free for the next key.
+            self.bind(&applicant);
+            self.add_ban(id, Some(key), now);
+        }
         if let Err((code, reason)) = self.check_applicant(id, key, now) {
             return self.journal.after_commit(Deferred::Close(connection, code, reason));
         }
-        if !self.directory.profiles.contains_key(id) {
-            let profile = self.directory.bind(id.clone(), key, applicant.signed.clone());
-            profile.name.clone_from(&applicant.card.name);
-            profile.bound_in = self.journal.open_batch();
-            self.journal.record(put_profile(&applicant));
-        }
+        self.bind(&applicant);
         let Some(profile) = self.directory.profiles.get(id) else { return };
         if !self.journal.is_batch_committed(profile.bound_in) {
             self.journal.after_commit(Deferred::Admit(connection, Box::new(applicant)));
@@ -71,18 +75,38 @@ impl Hub {
         }
     }
 
+    /// Gives the id to the applicant's key, unless it has one.
+    fn bind(&mut self, applicant: &Applicant) {
+        let Card { id, key, name, .. } = &applicant.card;
+        if !self.directory.profiles.contains_key(id) {
+            let profile = self.directory.bind(id.clone(), *key, applicant.signed.clone());
+            profile.name.clone_from(name);
+            profile.bound_in = self.journal.open_batch();
+            self.journal.record(put_profile(applicant));
+        }
+    }
+
+    /// Counts a log-in, a request or a change of presence, and returns how long to pause for it.
+    /// The key must be the id's own, so that nobody can use up another's allowance.
+    pub fn pace(&mut self, id: &ProfileId, key: PersonKey, now: Now) -> Duration {
+        let profile = self.directory.profiles.get_mut(id).filter(|profile| profile.key == key);
+        let rate = self.limits.request_rate();
+        profile.map_or(Duration::ZERO, |profile| profile.requests.take(rate, now.instant))
+    }
+
+    pub fn pace_session(&mut self, connection: Connection, now: Now) -> Duration {
+        let who = self.sessions.get(&connection).map(|session| (session.id.clone(), session.key));
+        who.map_or(Duration::ZERO, |(id, key)| self.pace(&id, key, now))
+    }
+
     fn check_applicant(
-        &mut self,
+        &self,
         id: &ProfileId,
         key: PersonKey,
         now: Now,
     ) -> Result<(), (CloseCode, &'static str)> {
         if self.stopping {
             return Err((CloseCode::Stopping, STOPPING));
-        }
-        if self.directory.bans.remove(&(id.clone(), None)) {
-            self.journal.record(Change::Ban { id: id.clone(), key: None, present: false });
-            self.add_ban(id, Some(key), now);
         }
         if self.directory.is_banned(key) {
             return Err((CloseCode::Banned, BANNED));
@@ -120,7 +144,7 @@ impl Hub {
         let Applicant { protocol, version, admin, visibility, availability, .. } = applicant;
         let (key, window) = (profile.key, Window::new(self.journal.next_sequence()));
         let requests = VecDeque::new();
-        let session = Session { id: id.clone(), key, version, admin, visibility, window, requests };
+        let session = Session { id: id.clone(), key, version, admin, window, requests };
         self.applying.remove(&connection);
         self.sessions.insert(connection, session);
 
@@ -159,6 +183,10 @@ impl Hub {
     }
 
     pub(super) fn end_overdue_probes(&mut self, now: Now) {
+        if self.is_congested() {
+            // Nobody is read while the disk is behind, so a holder's silence proves nothing.
+            self.probes.values_mut().for_each(|probe| probe.deadline = now.instant + PROBE_TIME);
+        }
         let overdue = self.probes.iter().filter(|(_, probe)| probe.deadline <= now.instant);
         let overdue: Vec<_> = overdue.map(|(holder, probe)| (*holder, probe.heard)).collect();
         for (holder, heard) in overdue {

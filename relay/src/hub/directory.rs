@@ -23,6 +23,8 @@ pub struct Profile {
     pub kicked_until: Option<Instant>,
     /// The batch that takes the binding to disk.
     pub bound_in: u64,
+    /// Kept here, so that a new connection does not start with a new allowance.
+    pub requests: Bucket,
 }
 
 #[derive(Default)]
@@ -55,7 +57,9 @@ pub struct Directory {
     pub people: HashMap<PersonKey, Person>,
     pub rooms: BTreeMap<RoomId, Room>,
     /// An id without a key bans the first key that claims it.
-    pub bans: BTreeSet<(ProfileId, Option<PersonKey>)>,
+    bans: BTreeSet<(ProfileId, Option<PersonKey>)>,
+    /// The ids under which each person is banned.
+    banned: HashMap<PersonKey, BTreeSet<ProfileId>>,
     folded_names: HashMap<String, RoomId>,
 }
 
@@ -72,6 +76,7 @@ impl Directory {
             connection: None,
             kicked_until: None,
             bound_in: 0,
+            requests: Bucket::default(),
         })
     }
 
@@ -113,25 +118,48 @@ impl Directory {
         inside.map(|(id, _)| id.clone()).collect()
     }
 
+    pub fn bans(&self) -> &BTreeSet<(ProfileId, Option<PersonKey>)> {
+        &self.bans
+    }
+
     pub fn is_banned(&self, key: PersonKey) -> bool {
-        self.bans.iter().any(|(_, banned)| *banned == Some(key))
+        self.banned.contains_key(&key)
+    }
+
+    /// A banned person keeps their places for the day of the unban, but shows in no room.
+    pub fn unbanned_profile(&self, id: &ProfileId) -> Option<&Profile> {
+        self.profiles.get(id).filter(|profile| !self.is_banned(profile.key))
+    }
+
+    /// How many places banned people keep in each room.
+    pub fn banned_places(&self) -> HashMap<RoomId, usize> {
+        let mut places = HashMap::new();
+        let profiles = self.banned.keys().flat_map(|key| self.profiles_of(*key));
+        for room in profiles.flat_map(|(_, profile)| &profile.rooms) {
+            *places.entry(*room).or_default() += 1;
+        }
+        places
     }
 
     /// The one rule of who sees and reaches whom.
     pub fn are_mates(&self, one: &ProfileId, other: &ProfileId) -> bool {
-        let rooms = |id| self.profiles.get(id).map(|profile| &profile.rooms);
+        let rooms = |id| self.unbanned_profile(id).map(|profile| &profile.rooms);
         one != other && rooms(one).zip(rooms(other)).is_some_and(|(a, b)| !a.is_disjoint(b))
     }
 
     pub fn mates(&self, id: &ProfileId) -> HashSet<&ProfileId> {
-        let rooms = self.profiles.get(id).into_iter().flat_map(|profile| &profile.rooms);
+        let rooms = self.unbanned_profile(id).into_iter().flat_map(|profile| &profile.rooms);
         let members = rooms.filter_map(|room| self.rooms.get(room)).flat_map(|room| &room.members);
-        members.filter(|member| *member != id).collect()
+        let mut mates: HashSet<_> = members.filter(|member| *member != id).collect();
+        mates.retain(|mate| self.unbanned_profile(mate).is_some());
+        mates
     }
 
-    /// The members of `room` with whom `id` shares no room.
+    /// The members of `room` whom `id` would see through that room alone, if it were in it.
     pub fn strangers_in(&self, room: RoomId, id: &ProfileId) -> Vec<ProfileId> {
-        let members = self.rooms.get(&room).into_iter().flat_map(|room| &room.members);
+        let shows = |id: &ProfileId| self.unbanned_profile(id).is_some();
+        let room = self.rooms.get(&room).filter(|_| shows(id));
+        let members = room.into_iter().flat_map(|room| &room.members).filter(|each| shows(each));
         members.filter(|member| *member != id && !self.are_mates(id, member)).cloned().collect()
     }
 
@@ -179,6 +207,18 @@ impl Directory {
         let Some(entry) = self.rooms.get_mut(&room) else { return false };
         set(&mut self.people.entry(key).or_default().admissions, room, admitted);
         set(&mut entry.admitted, key, admitted)
+    }
+
+    /// Returns whether that changed anything.
+    pub fn set_ban(&mut self, id: &ProfileId, key: Option<PersonKey>, present: bool) -> bool {
+        if let Some(key) = key {
+            let ids = self.banned.entry(key).or_default();
+            set(ids, id.clone(), present);
+            if ids.is_empty() {
+                self.banned.remove(&key);
+            }
+        }
+        set(&mut self.bans, (id.clone(), key), present)
     }
 }
 

@@ -105,7 +105,7 @@ impl Hub {
         };
         self.metrics.accepted.inc_by(u64::from(!label.status));
         let sequence = self.journal.add_mail(mail);
-        self.mailboxes.entry(recipient.clone()).or_default().insert(sequence, item);
+        self.put_in(recipient.clone(), sequence, item);
         match self.directory.connection_of(&recipient) {
             Some(connection) => self.deliver(connection),
             None if question => self.announce_waiting(&recipient),
@@ -155,12 +155,18 @@ impl Hub {
         }
     }
 
+    pub(super) fn put_in(&mut self, recipient: ProfileId, sequence: Sequence, item: Item) {
+        self.queued.add(&item);
+        self.mailboxes.entry(recipient).or_default().insert(sequence, item);
+    }
+
     pub(super) fn take_out(&mut self, recipient: &ProfileId, sequence: Sequence) -> Option<Item> {
         let mailbox = self.mailboxes.get_mut(recipient)?;
         let item = mailbox.remove(sequence)?;
         if mailbox.is_empty() {
             self.mailboxes.remove(recipient);
         }
+        self.queued.subtract(&item);
         self.journal.drop_mail(sequence);
         Some(item)
     }

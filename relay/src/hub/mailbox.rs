@@ -41,7 +41,7 @@ pub struct Usage {
 }
 
 impl Usage {
-    fn add(&mut self, item: &Item) {
+    pub fn add(&mut self, item: &Item) {
         if item.label.status {
             self.statuses += 1;
         } else {
@@ -51,7 +51,7 @@ impl Usage {
         }
     }
 
-    fn subtract(&mut self, item: &Item) {
+    pub fn subtract(&mut self, item: &Item) {
         if item.label.status {
             self.statuses -= 1;
         } else {

@@ -46,7 +46,12 @@ impl Hub {
             return;
         }
         self.journal.record(Change::Member { room, id: id.clone(), present: false });
-        for stranger in &self.directory.strangers_in(room, id) {
+        self.part(id, &self.directory.strangers_in(room, id));
+    }
+
+    /// For former room mates of `id`: neither side keeps the other's card or mail.
+    pub(super) fn part(&mut self, id: &ProfileId, strangers: &[ProfileId]) {
+        for stranger in strangers {
             for (one, other) in [(id, stranger), (stranger, id)] {
                 self.refuse_waiting_mail(one, other);
                 if let Some(connection) = self.directory.connection_of(one) {

@@ -37,7 +37,7 @@ pub use self::{
 use self::{
     admission::Probe,
     journal::{Deferred, Journal},
-    mailbox::Mailbox,
+    mailbox::{Mailbox, Usage},
     session::Session,
 };
 use crate::{metrics::Metrics, settings::Limits};
@@ -124,12 +124,16 @@ pub struct Hub {
     metrics: Metrics,
     directory: Directory,
     sessions: HashMap<Connection, Session>,
+    /// The ids whose session is shown.
+    online: HashSet<ProfileId>,
     /// Connections that have asked to log in and are still there.
     applying: HashSet<Connection>,
     /// By the connection that holds an id which others want.
     probes: HashMap<Connection, Probe>,
     /// Only those with something in them.
     mailboxes: HashMap<ProfileId, Mailbox>,
+    /// The sum of all mailboxes.
+    queued: Usage,
     journal: Journal,
     effects: Effects,
     passwords_in_work: usize,
@@ -140,24 +144,31 @@ pub struct Hub {
 impl Hub {
     pub fn new(saved: Saved, limits: Limits, metrics: Metrics) -> Self {
         let next = saved.mail.iter().map(|(sequence, ..)| sequence + 1).max().unwrap_or(1);
-        let mut mailboxes: HashMap<ProfileId, Mailbox> = HashMap::new();
-        for (sequence, recipient, item) in saved.mail {
-            mailboxes.entry(recipient).or_default().insert(sequence, item);
-        }
-        Self {
+        let mut hub = Self {
             limits,
             metrics,
             directory: saved.directory,
             sessions: HashMap::new(),
+            online: HashSet::new(),
             applying: HashSet::new(),
             probes: HashMap::new(),
-            mailboxes,
+            mailboxes: HashMap::new(),
+            queued: Usage::default(),
             journal: Journal::starting_at(next),
             effects: Effects::default(),
             passwords_in_work: 0,
             next_sweep: None,
             stopping: false,
+        };
+        for (sequence, recipient, item) in saved.mail {
+            // `bans.json` may have banned either side since the last run.
+            if hub.directory.are_mates(&item.sender, &recipient) {
+                hub.put_in(recipient, sequence, item);
+            } else {
+                hub.journal.drop_mail(sequence);
+            }
         }
+        hub
     }
 
     pub fn effects(&mut self) -> impl Iterator<Item = Effect> {
@@ -206,14 +217,14 @@ impl Hub {
         self.effects.0.extend(closes);
     }
 
+    /// Counts nothing anew, since anyone can ask for this without a token.
     pub fn totals(&self) -> Totals {
-        let waiting = || self.mailboxes.values().map(|mailbox| mailbox.usage().mail);
         Totals {
-            peers: self.online().count(),
+            peers: self.online.len(),
             rooms: self.directory.rooms.len(),
-            bans: self.directory.bans.len(),
-            queued: waiting().map(|mail| mail.count).sum(),
-            queued_bytes: waiting().map(|mail| mail.bytes).sum(),
+            bans: self.directory.bans().len(),
+            queued: self.queued.mail.count,
+            queued_bytes: self.queued.mail.bytes,
         }
     }
 }

@@ -31,13 +31,6 @@ impl Hub {
         room.into_iter().flat_map(|room| &room.admitted).copied().collect()
     }
 
-    fn update_room(&mut self, room: RoomId, record: RoomRecord) {
-        self.put_room(room, record);
-        for key in self.admitted_to(room) {
-            self.announce_rooms(key);
-        }
-    }
-
     fn note(&mut self, caller: &Caller, deed: &str, room: &RoomName) {
         self.effects.note(format!("{} {deed} the room {:?}", caller.id, room.as_str()));
     }
@@ -53,7 +46,10 @@ impl Hub {
             let message = format!("The room '{new}' exists. Choose another name.");
             return Err(denied(RefusalCode::RoomExists, message));
         }
-        self.update_room(id, RoomRecord { name: new.clone(), ..room.record.clone() });
+        self.put_room(id, RoomRecord { name: new.clone(), ..room.record.clone() });
+        for key in self.admitted_to(id) {
+            self.announce_rooms(key);
+        }
         self.note(caller, &format!("gave the name {:?} to", new.as_str()), old);
         Ok(())
     }
@@ -66,7 +62,16 @@ impl Hub {
     ) -> Result<(), Halt> {
         let (id, room) = self.room_in_charge(caller, name)?;
         let password = caller.hash_of(password)?;
-        self.update_room(id, RoomRecord { password, ..room.record.clone() });
+        let (locks, admitted) = (password.is_some(), self.admitted_to(id));
+        self.put_room(id, RoomRecord { password, ..room.record.clone() });
+        for key in admitted {
+            // Whoever has retired their workspaces is in no list, so the owner cannot know that
+            // they could walk past the new password.
+            if locks {
+                self.end_unused_admission(id, key);
+            }
+            self.announce_rooms(key);
+        }
         self.note(caller, "changed the password of", name);
         Ok(())
     }
@@ -99,9 +104,10 @@ impl Hub {
         member: &ProfileId,
     ) -> Result<(), Halt> {
         let (id, room) = self.room_in_charge(caller, name)?;
-        let behind = self.directory.key_of(member);
-        let meant = room.removed.iter().filter(|(key, id)| *id == member || Some(**key) == behind);
-        let keys: Vec<PersonKey> = meant.map(|(key, _)| *key).collect();
+        // The id's present holder goes first, since a former one may have to stay out.
+        let holder = self.directory.key_of(member).filter(|key| room.removed.contains_key(key));
+        let named = room.removed.iter().filter(|(_, id)| *id == member).map(|(key, _)| *key);
+        let keys: Vec<PersonKey> = holder.map_or_else(|| named.collect(), |key| vec![key]);
         if keys.is_empty() {
             let message = format!("{member} was not removed from '{name}'. List its members.");
             return Err(denied(RefusalCode::NoSuchId, message));
@@ -126,6 +132,10 @@ impl Hub {
         let (former, owner) = (room.record.owner, self.admitted_person(room, heir)?);
         if owner == former {
             return Ok(());
+        }
+        if self.directory.is_banned(owner) {
+            let message = format!("{heir} is banned from this relay. Choose another member.");
+            return Err(denied(RefusalCode::NotMember, message));
         }
         self.check_may_own_another(owner)?;
         self.put_room(id, RoomRecord { owner, ..room.record.clone() });

@@ -5,7 +5,7 @@ use talk2copilot_protocol::{
     Availability, FromRelay, OwnRoom, PersonKey, Presence, ProfileId, Visibility,
 };
 
-use super::{Change, Connection, Hub, Now, Output, session::Session, text};
+use super::{Change, Connection, Hub, Now, Output, text};
 
 /// A profile that only ever connects hidden must not look abandoned, but a message to every room
 /// mate for each of its commands would be noise.
@@ -15,12 +15,11 @@ const AVAILABILITY_BYTES: usize = 64;
 
 impl Hub {
     pub fn online(&self) -> impl Iterator<Item = &ProfileId> {
-        self.sessions.values().filter(|session| session.is_shown()).map(|session| &session.id)
+        self.online.iter()
     }
 
     pub fn is_online(&self, id: &ProfileId) -> bool {
-        let session = self.directory.connection_of(id).and_then(|each| self.sessions.get(&each));
-        session.is_some_and(Session::is_shown)
+        self.online.contains(id)
     }
 
     pub fn set_presence(
@@ -34,13 +33,17 @@ impl Hub {
             return;
         };
         let before = self.presence_of(&id);
-        self.sessions.entry(connection).and_modify(|session| session.visibility = visibility);
         self.mark_seen(&id, (visibility == Visibility::Shown).then_some(availability), now);
         self.announce_presence(&id, &before);
     }
 
+    /// Without `shown_as` the profile is offline: hidden, or gone.
     pub(super) fn mark_seen(&mut self, id: &ProfileId, shown_as: Option<Availability>, now: Now) {
         let Some(profile) = self.directory.profiles.get_mut(id) else { return };
+        match shown_as {
+            Some(_) => self.online.insert(id.clone()),
+            None => self.online.remove(id),
+        };
         match shown_as {
             Some(Availability::Other(text)) if text.len() > AVAILABILITY_BYTES => {}
             Some(availability) => profile.availability = availability,

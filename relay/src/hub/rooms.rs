@@ -26,11 +26,12 @@ impl Hub {
     }
 
     pub(super) fn list_rooms(&self, caller: &Caller) -> Listing {
-        let rooms = self.directory.rooms.values().map(|room| {
+        let banned = self.directory.banned_places();
+        let rooms = self.directory.rooms.iter().map(|(id, room)| {
             let owners = self.directory.profiles_of(room.record.owner).map(|(id, _)| id);
             RoomSummary {
                 name: room.record.name.clone(),
-                members: room.members.len() as u32,
+                members: (room.members.len() - banned.get(id).unwrap_or(&0)) as u32,
                 owner: owners.min_by_key(|id| !room.members.contains(id)).cloned(),
                 locked: room.record.password.is_some(),
                 joined: room.members.contains(&caller.id),
@@ -46,7 +47,7 @@ impl Hub {
             return Err(not_member(name));
         }
         let members = room.members.iter().filter_map(|id| {
-            let profile = self.directory.profiles.get(id)?;
+            let profile = self.directory.unbanned_profile(id)?;
             Some(Member {
                 id: id.clone(),
                 name: profile.name.clone(),

@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use talk2copilot_protocol::{Operation, PersonKey, ProfileId, Visibility};
+use talk2copilot_protocol::{Operation, PersonKey, ProfileId};
 
 use super::delivery::Window;
 
@@ -10,14 +10,7 @@ pub struct Session {
     pub key: PersonKey,
     pub version: String,
     pub admin: bool,
-    pub visibility: Visibility,
     pub window: Window,
     /// Empty, unless the first waits for a password's hash and the others wait their turn.
     pub requests: VecDeque<(u64, Operation)>,
-}
-
-impl Session {
-    pub fn is_shown(&self) -> bool {
-        self.visibility == Visibility::Shown
-    }
 }

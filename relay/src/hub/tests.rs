@@ -93,6 +93,18 @@ impl Rig {
         self.hub.tick(self.now);
     }
 
+    /// Takes all effects, and returns the codes with which one connection was denied.
+    fn refusals(&mut self, connection: Connection) -> Vec<String> {
+        let codes = self.hub.effects().filter_map(|effect| {
+            let Effect::Send(to, Output::Text(text)) = effect else { return None };
+            let FromRelay::Denied { refusal, .. } = serde_json::from_slice(&text).unwrap() else {
+                return None;
+            };
+            (to == connection).then(|| refusal.code.label().to_owned())
+        });
+        codes.collect()
+    }
+
     /// Takes what one connection has been told, as frame types and close codes.
     fn told(&mut self, connection: Connection) -> Vec<String> {
         let kind = |text: &Bytes| {
@@ -211,6 +223,86 @@ fn a_holder_that_was_just_leaving_makes_way_and_a_contender_that_left_is_forgott
     rig.hub.disconnected(ZHANG, rig.now);
     rig.commit();
     assert_eq!(rig.told(Connection(4)), ["welcome", "caught_up"]);
+}
+
+#[test]
+fn a_holder_is_not_replaced_while_a_slow_disk_keeps_it_from_being_read() {
+    let mut rig = Rig::new();
+    rig.hub.limits.sender_bytes = 32 << 20;
+    for number in 0..65 {
+        rig.ask_zhang(number, 256 * 1024);
+    }
+    rig.log_in(NEWCOMER, "li");
+    rig.pass(2 * PROBE_TIME);
+    rig.commit();
+    rig.pass(PROBE_TIME / 2);
+    rig.hub.ponged(LI);
+    assert_eq!(rig.told(NEWCOMER), ["4005"]);
+}
+
+#[test]
+fn nobody_can_use_up_the_allowance_of_anothers_id() {
+    let mut rig = Rig::new();
+    let li = "li".parse().unwrap();
+    for _ in 0..1000 {
+        rig.hub.pace(&li, PersonKey::of(&signer("zhang")), rig.now);
+    }
+    let unpaused = (0..1000).take_while(|_| rig.hub.pace_session(LI, rig.now).is_zero());
+    assert_eq!(unpaused.count(), 200);
+}
+
+#[test]
+fn a_person_is_admitted_to_2000_rooms() {
+    let mut rig = Rig::new();
+    rig.hub.limits.person_rooms = usize::MAX;
+    let (name, owner) = (|n| format!("room {n}"), PersonKey::of(&signer("zhang")));
+    for n in 2..2000 {
+        rig.hub.put_room(n, RoomRecord { name: name(n).parse().unwrap(), owner, password: None });
+        rig.hub.set_admitted(n, owner, true);
+    }
+    rig.request(LI, join("one too many", None));
+    rig.request(ZHANG, join("the last", None));
+    rig.commit();
+    assert_eq!(rig.refusals(ZHANG), NOTHING);
+    rig.request(ZHANG, join("one too many", None));
+    rig.request(ZHANG, join("a new one", None));
+    assert_eq!(rig.refusals(ZHANG), ["too_many_rooms"; 2]);
+    rig.request(ZHANG, join(&name(2), None));
+    rig.request(ZHANG, Operation::LeaveRoom { room: "team".parse().unwrap() });
+    rig.request(ZHANG, join("one too many", None));
+    assert_eq!(rig.refusals(ZHANG), NOTHING);
+}
+
+#[test]
+fn a_connection_has_64_requests_held_behind_a_password() {
+    let mut rig = Rig::new();
+    rig.request(LI, join("vault", Some("secret")));
+    (0..63).for_each(|_| rig.request(LI, Operation::ListRooms));
+    assert_eq!(rig.told(LI), ["hash"]);
+    rig.request(LI, Operation::ListRooms);
+    assert_eq!(rig.refusals(LI), ["rate_limited"]);
+    rig.hub.hashed(LI, Proof::Hashed("hash".into()), rig.now);
+    rig.commit();
+    assert_eq!(rig.told(LI).iter().filter(|word| *word == "done").count(), 64);
+}
+
+#[test]
+fn the_relay_has_256_passwords_waiting_those_of_closed_connections_included() {
+    let mut rig = Rig::new();
+    rig.hub.limits.password_guesses_per_minute = 1000;
+    for connection in (100..356).map(Connection) {
+        rig.log_in(connection, "wang");
+        rig.commit();
+        rig.request(connection, join("vault", Some("secret")));
+        assert_eq!(rig.told(connection), ["welcome", "caught_up", "hash"]);
+        rig.hub.disconnected(connection, rig.now);
+    }
+    rig.request(LI, join("open", None));
+    rig.request(LI, join("vault", Some("secret")));
+    assert_eq!(rig.refusals(LI), ["rate_limited"]);
+    rig.hub.hashed(Connection(100), Proof::Wrong, rig.now);
+    rig.request(LI, join("vault", Some("secret")));
+    assert_eq!(rig.told(LI), ["hash"]);
 }
 
 #[test]

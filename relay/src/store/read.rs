@@ -68,7 +68,7 @@ impl Store {
             Ok(())
         })?;
         self.each("SELECT profile, key FROM bans", |row| {
-            directory.bans.insert((id(row, 0)?, row.get::<_, Option<_>>(1)?.map(PersonKey)));
+            directory.set_ban(&id(row, 0)?, row.get::<_, Option<_>>(1)?.map(PersonKey), true);
             Ok(())
         })?;
         Ok(directory)

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 use talk2copilot_protocol::{Ban, Device, FromRelay, VERSION};
 
 use crate::{
-    client::{Client, Who, admin, person, team},
+    client::{Client, Event, Who, admin, person, team},
     process::{Relay, refusal_to_start},
 };
 
@@ -76,6 +76,83 @@ fn a_ban_holds_for_the_person_under_every_id_until_lifted() {
     web.who.connect(&relay);
 }
 
+/// The ids of the cards that have come.
+fn cards(client: &mut Client) -> Vec<String> {
+    let ids = client.drain().into_iter().filter_map(|event| match event {
+        Event::Control(FromRelay::Peer { card, .. }) => Some(card.verify().unwrap().id.to_string()),
+        _ => None,
+    });
+    let mut ids: Vec<String> = ids.collect();
+    ids.sort();
+    ids
+}
+
+#[test]
+fn a_banned_person_leaves_every_list_with_their_mail_and_an_unban_gives_the_rooms_back() {
+    let mut relay = Relay::start();
+    let [mut li, mut zhang, wang] = team(&relay, ["li", "zhang", "wang"]);
+    let web = zhang.who.other_workspace("zhang-web").connect(&relay).in_room("team").leave();
+    let (wang, admin, room) = (wang.leave(), admin(), json!({ "room": "team" }));
+    assert_eq!(zhang.ask(&wang, 1, "from the banned"), "stored");
+    assert_eq!(li.ask(&web, 2, "to the banned"), "stored");
+    assert_eq!(li.ask(&wang, 3, "between the others"), "stored");
+    admin.connect(&relay).done("ban", id("zhang"));
+
+    li.expect(FromRelay::PeerGone { id: zhang.who.id.clone() });
+    li.expect(FromRelay::PeerGone { id: web.id.clone() });
+    assert_eq!([li.receipt(2), li.ask(&zhang.who, 4, "later")], ["no_shared_room"; 2]);
+    assert_eq!(relay.json("/healthz")["queued"], 1);
+    assert_eq!(li.done("list_members", room.clone()).members.len(), 2);
+    assert_eq!(li.done("list_rooms", json!({})).rooms[0].members, 2);
+    assert_eq!(li.denied("hand_over_room", json!({ "room": "team", "id": "zhang" })), "not_member");
+    assert_eq!(cards(&mut person("zhao").connect(&relay).in_room("team")), ["li", "wang"]);
+
+    relay.restart();
+    let mut wang = wang.connect(&relay);
+    assert_eq!(wang.backlog(), ["between the others"]);
+    assert_eq!(cards(&mut wang), ["li", "zhao"]);
+    admin.connect(&relay).done("unban", id("zhang-web"));
+    assert_eq!(cards(&mut wang), ["zhang", "zhang-web"]);
+    assert_eq!(wang.done("list_members", room).members.len(), 5);
+    assert_eq!(wang.ask(&web, 5, "welcome back"), "stored");
+    assert_eq!(web.connect(&relay).backlog(), ["welcome back"]);
+}
+
+#[test]
+fn an_imported_ban_takes_the_waiting_mail_for_good() {
+    let (mut relay, admin) = (Relay::start(), admin());
+    let [mut li, mut zhang] = team(&relay, ["li", "zhang"]);
+    assert_eq!([li.ask(&zhang.who, 1, "to"), zhang.ask(&li.who, 2, "from")], ["stored"; 2]);
+    relay.put("bans.json", r#"["zhang"]"#);
+    relay.restart();
+    assert_eq!(li.who.connect(&relay).backlog(), [""; 0]);
+    admin.connect(&relay).done("unban", id("zhang"));
+    relay.restart();
+    assert_eq!(relay.json("/healthz")["queued"], 0);
+}
+
+#[test]
+fn letting_an_ids_new_holder_back_in_leaves_its_former_key_out() {
+    let relay = Relay::start();
+    let [mut owner, stolen] = team(&relay, ["owner", "li"]);
+    let (mut admin, member) = (admin().connect(&relay), json!({ "room": "team", "id": "li" }));
+    owner.done("remove_member", member.clone());
+    admin.done("ban", id("li"));
+    admin.done("release", id("li"));
+    let li = person("li").connect(&relay).in_room("team");
+    owner.done("remove_member", member.clone());
+    admin.done("ban", id("li"));
+    admin.done("unban", id("li"));
+    owner.done("readmit_member", member);
+
+    li.who.connect(&relay).in_room("team");
+    let thief = stolen.who.other_workspace("thief");
+    assert_eq!(thief.refused(&relay), 4007);
+    admin.done("unban", id("li"));
+    let answer = thief.connect(&relay).denied("join_room", json!({ "room": "team" }));
+    assert_eq!(answer, "removed_from_room");
+}
+
 #[test]
 fn a_released_id_loses_its_rooms_and_mail_and_takes_a_new_key() {
     let relay = Relay::start();
@@ -106,6 +183,7 @@ fn an_imported_ban_takes_the_key_behind_the_id_and_stays_lifted() {
     let mut earlier = unknown.other_workspace("earlier").connect(&relay);
     assert_eq!(unknown.refused(&relay), 4007);
     assert_eq!(earlier.closed().0, 4007);
+    assert_eq!(person("unknown").refused(&relay), 4009);
 
     admin.connect(&relay).done("unban", id("known"));
     relay.restart();

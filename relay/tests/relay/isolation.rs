@@ -89,3 +89,16 @@ fn a_device_past_its_rates_is_slowed_and_loses_nothing() {
     (0..23).for_each(|_| drop(li.drain()));
     assert!(start.elapsed() >= Duration::from_secs(1));
 }
+
+#[test]
+fn a_device_does_not_escape_its_rate_by_connecting_anew() {
+    let relay = Relay::with(&[("REQUESTS_PER_SECOND", "2")]);
+    let (li, start) = (person("li"), Instant::now());
+    // Neither the log-ins nor the requests alone exceed the burst of 20.
+    for _ in 0..13 {
+        let mut client = li.connect(&relay);
+        client.drain();
+        client.leave();
+    }
+    assert!(start.elapsed() >= Duration::from_secs(2));
+}

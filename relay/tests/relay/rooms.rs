@@ -75,6 +75,17 @@ fn a_password_admits_the_person_until_their_last_workspace_leaves() {
 }
 
 #[test]
+fn a_new_password_binds_whoever_has_retired_from_the_list_of_members() {
+    let relay = Relay::start();
+    let [mut li, mut zhang, wang] = team(&relay, ["li", "zhang", "wang"]);
+    zhang.done("retire", json!({ "id": "zhang" }));
+    li.done("set_password", password("new"));
+    assert_eq!(zhang.rooms(), []);
+    assert_eq!(zhang.denied("join_room", room()), "wrong_password");
+    wang.who.other_workspace("wang-web").connect(&relay).done("join_room", room());
+}
+
+#[test]
 fn two_who_use_one_invite_at_once_end_up_in_one_room() {
     let relay = Relay::start();
     let mut both = ["li", "zhang"].map(|id| person(id).connect(&relay));
