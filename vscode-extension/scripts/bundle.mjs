@@ -32,3 +32,6 @@ for (const [from, to] of [
 ]) {
   cpSync(`node_modules/${from}`, `dist/${to}`);
 }
+
+// The core compiles the same file in, so both ways of answering follow one set of rules.
+cpSync("../prompts/communication-boundary.md", "prompts/communication-boundary.md");

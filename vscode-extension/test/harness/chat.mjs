@@ -25,14 +25,16 @@ export class Chat {
     else this.turns.push(turn);
   }
 
-  /** Opens chat and adds to its draft, leaving the focus there. */
+  /** Opens chat and replaces its draft, leaving the focus there. */
   async type(text) {
     await this.#window.evaluate((vscode) =>
       vscode.commands.executeCommand("workbench.action.chat.open"),
     );
-    await click(this.#input);
+    // A toast may cover the input, so it gets the focus without a click.
+    await this.#input.locator(".native-edit-context, textarea.inputarea").first().focus();
+    await this.#page.keyboard.press("ControlOrMeta+A");
     await this.#page.keyboard.insertText(text);
-    await until("the draft to show", () => this.draft());
+    await until("the draft to show", async () => (await this.draft()) === text);
   }
 
   async draft() {
@@ -57,6 +59,17 @@ export class Chat {
   confirm(button = "Allow") {
     const has = this.#page.locator(".monaco-button:visible");
     return press(this.#page.locator(".chat-confirmation-widget2", { has }).last(), button);
+  }
+
+  /** Switches the chat in the editor area to Autopilot, which approves every tool call. */
+  async switchOnAutopilot() {
+    await click(this.#page.locator(".part.editor").getByText("Default Approvals"));
+    await click(this.#page.locator(".action-widget").getByText(/^Autopilot/));
+    await this.#window.dialog("Enable");
+    await this.#page
+      .locator(".part.editor .chat-secondary-input-toolbar")
+      .getByText(/^Autopilot/)
+      .waitFor();
   }
 
   /** Submits a turn whose model makes this one tool call. Returns the turn once it has started. */

@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { link } from "../stand-in/link.js";
 import { PATIENCE_MS, scratchEnvironment } from "./processes.mjs";
-import { extensionRoot, findCodeServer, packagedExtension } from "./programs.mjs";
+import { extensionRoot, findCodeServer, manifest, packagedExtension } from "./programs.mjs";
 import { Window } from "./window.mjs";
 
 const SETTINGS = {
@@ -93,6 +93,15 @@ export class Colleague {
       `${this.#origin}/?${new URLSearchParams(path ? { folder: path } : { ew: "true" })}`,
     );
     return window;
+  }
+
+  /** Where the package is installed. */
+  get extensionFolder() {
+    return join(
+      this.home,
+      "extensions",
+      `${manifest.publisher}.${manifest.name}-${manifest.version}`,
+    );
   }
 
   /** VS Code's logs, with the extension hosts' and every output channel. */

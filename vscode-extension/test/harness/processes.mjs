@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Generous, because the machine may be fully loaded. */
-export const PATIENCE_MS = 90_000;
+export const PATIENCE_MS = Number(process.env.TEST_PATIENCE_MS ?? 90_000);
 
 /** Polls until `probe` gives something truthy, and returns that. */
 export async function until(what, probe, timeout = PATIENCE_MS) {

@@ -112,6 +112,17 @@ export class Window {
     return shown;
   }
 
+  /** The texts in the notification centre. */
+  async notifications() {
+    const run = (vscode, command) => vscode.commands.executeCommand(command);
+    await this.evaluate(run, "notifications.showList");
+    const centre = this.page.locator(".notifications-center.visible");
+    await centre.waitFor();
+    const texts = await centre.locator(".notification-list-item-message").allInnerTexts();
+    await this.evaluate(run, "notifications.hideList");
+    return texts;
+  }
+
   /** The content of the webview, as a Playwright frame locator. */
   get webview() {
     return this.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");

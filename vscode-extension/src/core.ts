@@ -1,0 +1,118 @@
+// The native core, with types on its JSON.
+import { existsSync } from "node:fs";
+import * as vscode from "vscode";
+import type { Binding, Core as Native } from "../../node-binding/binding";
+import type {
+  Commands,
+  Event,
+  Failure,
+  HostRequest,
+  Notice,
+  Opening,
+  Progress,
+} from "./shared/types";
+
+export class CoreError extends Error {
+  constructor(readonly failure: Failure) {
+    super(failure.message);
+  }
+}
+
+export function failureOf(error: unknown): Failure {
+  if (error instanceof CoreError) return error.failure;
+  return { code: "internal", message: error instanceof Error ? error.message : String(error) };
+}
+
+/** The core rejects with a failure's JSON. Anything else came from Node. */
+function rethrow(error: unknown): never {
+  const { message } = failureOf(error);
+  throw message.startsWith("{") ? new CoreError(JSON.parse(message)) : error;
+}
+
+function load(context: vscode.ExtensionContext): Binding {
+  const platform = `${process.platform}-${process.arch}`;
+  const file = context.asAbsolutePath(`native/${platform}.node`);
+  if (!existsSync(file)) {
+    throw new CoreError({
+      code: "unsupported_platform",
+      message: `This package of Copilot2Copilot was not built for ${platform}. Install one that was, or build it on this platform with \`npm run vsix\`.`,
+    });
+  }
+  try {
+    return require(file);
+  } catch (error) {
+    throw new CoreError({
+      code: "unsupported_platform",
+      message: `Copilot2Copilot's native module does not load here (${failureOf(error).message}). Install a package that was built for this system.`,
+    });
+  }
+}
+
+export type CallOptions = {
+  token?: vscode.CancellationToken;
+  onProgress?: (progress: Progress) => void;
+};
+
+/** If the core cannot be opened, every call fails with the reason. */
+export class Core {
+  readonly #changed = new vscode.EventEmitter<void>();
+  readonly #notice = new vscode.EventEmitter<Notice>();
+  readonly onChanged = this.#changed.event;
+  readonly onNotice = this.#notice.event;
+  readonly #log: vscode.LogOutputChannel;
+  readonly #opened: Promise<{ binding: Binding; native: Native }>;
+
+  constructor(
+    context: vscode.ExtensionContext,
+    log: vscode.LogOutputChannel,
+    opening: Opening,
+    serve: (request: HostRequest) => Promise<unknown>,
+  ) {
+    this.#log = log;
+    const open = async () => {
+      const binding = load(context);
+      const native = await binding.open(
+        JSON.stringify(opening),
+        (event) => this.#dispatch(JSON.parse(event)),
+        async (request) => JSON.stringify((await serve(JSON.parse(request))) ?? null),
+      );
+      return { binding, native };
+    };
+    this.#opened = open().catch(rethrow);
+    this.#opened.catch((error: unknown) => this.logFault(failureOf(error)));
+  }
+
+  async call<Name extends keyof Commands>(
+    command: Name,
+    input: Commands[Name]["input"],
+    { token, onProgress }: CallOptions = {},
+  ): Promise<Commands[Name]["output"]> {
+    const { binding, native } = await this.#opened;
+    const cancellation = new binding.Cancellation();
+    if (token?.isCancellationRequested) cancellation.cancel();
+    const listener = token?.onCancellationRequested(() => cancellation.cancel());
+    try {
+      // `command` comes last, so that no input can name another.
+      const json = JSON.stringify({ ...input, command });
+      const tell = onProgress && ((progress: string) => onProgress(JSON.parse(progress)));
+      return JSON.parse(await native.call(json, cancellation, tell).catch(rethrow));
+    } finally {
+      listener?.dispose();
+    }
+  }
+
+  logFault({ code, message }: Failure): void {
+    this.#log.error(`${code}: ${message}`);
+  }
+
+  async close(): Promise<void> {
+    const opened = await this.#opened.catch(() => undefined);
+    await opened?.native.close();
+  }
+
+  #dispatch(event: Event): void {
+    if (event.event === "changed") this.#changed.fire();
+    else if (event.event === "notice") this.#notice.fire(event);
+    else this.logFault(event);
+  }
+}

@@ -1,0 +1,8 @@
+import * as vscode from "vscode";
+import { inert } from "./shared/text";
+
+/** A modal question, which no auto-approval can skip. */
+export async function confirm(message: string, action: string, detail = ""): Promise<boolean> {
+  const options = { modal: true, detail: inert(detail) };
+  return (await vscode.window.showWarningMessage(inert(message), options, action)) === action;
+}

@@ -1,0 +1,66 @@
+// What only VS Code knows, in the form that the core takes.
+import * as vscode from "vscode";
+import type { Model } from "./model";
+import type { Environment, Opening } from "./shared/types";
+
+export const SECTION = "talk2copilot";
+
+type Manifest = { contributes: { configuration: [{ properties: object }] } };
+
+/** A repository's own settings must not send the connection elsewhere. */
+function usersHttpSetting<Value>(key: string): Value | undefined {
+  return vscode.workspace.getConfiguration("http").inspect<Value>(key)?.globalValue;
+}
+
+function proxy(): Pick<Environment, "proxy" | "proxy_authorization" | "no_proxy"> {
+  if (usersHttpSetting<string>("proxySupport") === "off") {
+    return { proxy: null, proxy_authorization: null, no_proxy: [] };
+  }
+  const text = (value: unknown) => (typeof value === "string" ? value : null);
+  return {
+    proxy: text(usersHttpSetting("proxy")),
+    proxy_authorization: text(usersHttpSetting("proxyAuthorization")),
+    no_proxy: [usersHttpSetting("noProxy")].flat().flatMap((host) => text(host) ?? []),
+  };
+}
+
+/** The manifest's first group is the core's. Their scopes keep a workspace's values out. */
+function settings(context: vscode.ExtensionContext): Record<string, unknown> {
+  const manifest: Manifest = context.extension.packageJSON;
+  const keys = Object.keys(manifest.contributes.configuration[0].properties);
+  const all = vscode.workspace.getConfiguration();
+  return Object.fromEntries(keys.map((key) => [key.slice(SECTION.length + 1), all.get(key)]));
+}
+
+export function environment(context: vscode.ExtensionContext, model: Model): Environment {
+  const folders = (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri);
+  return {
+    folders: folders.filter((uri) => uri.scheme === "file").map((uri) => uri.fsPath),
+    trusted: vscode.workspace.isTrusted,
+    idle: !vscode.window.state.active,
+    model: model.access,
+    settings: settings(context),
+    ...proxy(),
+  };
+}
+
+export function opening(context: vscode.ExtensionContext, model: Model): Opening {
+  const { workspaceFile, workspaceFolders } = vscode.workspace;
+  return {
+    storage: context.globalStorageUri.fsPath,
+    workspace: (workspaceFile ?? workspaceFolders?.[0]?.uri)?.toString() ?? "no-folder",
+    environment: environment(context, model),
+  };
+}
+
+export function onEnvironmentChange(model: Model, listener: () => void): vscode.Disposable {
+  return vscode.Disposable.from(
+    vscode.workspace.onDidChangeWorkspaceFolders(listener),
+    vscode.workspace.onDidGrantWorkspaceTrust(listener),
+    vscode.window.onDidChangeWindowState(listener),
+    model.onDidChangeAccess(listener),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration(SECTION) || change.affectsConfiguration("http")) listener();
+    }),
+  );
+}

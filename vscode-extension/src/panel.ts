@@ -1,0 +1,119 @@
+// Hosts the webview, and serves the calls that it is allowed.
+import * as vscode from "vscode";
+import { type Core, failureOf } from "./core";
+import {
+  type Calls,
+  type Destination,
+  type FromPanel,
+  QUERIES,
+  type ToPanel,
+} from "./shared/panel";
+
+const VIEW_TYPE = "talk2copilot.panel";
+
+type OwnCalls = {
+  [Name in Exclude<keyof Calls, (typeof QUERIES)[number]>]: (
+    input: Calls[Name]["input"],
+  ) => Promise<Calls[Name]["output"]>;
+};
+
+function html(webview: vscode.Webview, folder: vscode.Uri): string {
+  const file = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(folder, name));
+  const [own, nonce] = [webview.cspSource, crypto.randomUUID()];
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${own}; font-src ${own}; base-uri 'none'; form-action 'none'`;
+  return `<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Copilot2Copilot</title>
+<link rel="stylesheet" href="${file("codicon.css")}">
+<link rel="stylesheet" href="${file("webview.css")}">
+</head>
+<body><div id="app"></div><script nonce="${nonce}" src="${file("webview.js")}"></script></body>
+</html>`;
+}
+
+export class Panel {
+  readonly #folder: vscode.Uri;
+  readonly #allowed: Map<string, (input: never) => Promise<unknown>>;
+  #panel: vscode.WebviewPanel | undefined;
+  #isListening = false;
+  #destination: Destination | undefined;
+
+  constructor(context: vscode.ExtensionContext, core: Core, own: OwnCalls) {
+    this.#folder = vscode.Uri.joinPath(context.extensionUri, "dist");
+    this.#allowed = new Map(Object.entries(own));
+    for (const name of QUERIES) this.#allowed.set(name, (input) => core.call(name, input));
+    context.subscriptions.push(
+      core.onChanged(() => this.#panel?.visible && this.#tellOfChange()),
+      vscode.window.onDidChangeWindowState(() => this.#tellOfChange()),
+      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+        deserializeWebviewPanel: async (panel) =>
+          this.#panel ? panel.dispose() : this.#adopt(panel),
+      }),
+    );
+  }
+
+  show(destination?: Destination): void {
+    this.#destination = destination;
+    if (this.#panel) {
+      this.#panel.reveal();
+      this.#tellOfDestination();
+      return;
+    }
+    // Half-typed replies have to survive a look at another tab.
+    const options = { retainContextWhenHidden: true };
+    const column = vscode.ViewColumn.Active;
+    this.#adopt(vscode.window.createWebviewPanel(VIEW_TYPE, "Copilot2Copilot", column, options));
+  }
+
+  #adopt(panel: vscode.WebviewPanel): void {
+    this.#panel = panel;
+    this.#isListening = false;
+    panel.iconPath = new vscode.ThemeIcon("comment-discussion");
+    panel.onDidDispose(() => {
+      this.#panel = undefined;
+    });
+    panel.onDidChangeViewState(() => this.#tellOfChange());
+    panel.webview.onDidReceiveMessage((message: FromPanel) => this.#receive(panel, message));
+    panel.webview.options = { enableScripts: true, localResourceRoots: [this.#folder] };
+    panel.webview.html = html(panel.webview, this.#folder);
+  }
+
+  async #receive(from: vscode.WebviewPanel, message: FromPanel): Promise<void> {
+    if (message.type === "ready") {
+      this.#isListening = true;
+      this.#tellOfDestination();
+      this.#tellOfChange();
+      return;
+    }
+    const { id, name, input } = message;
+    const result: ToPanel = { type: "result", id };
+    try {
+      const call = this.#allowed.get(name);
+      if (!call) throw new Error(`The panel may not call ${name}.`);
+      result.output = await call(input as never);
+    } catch (error) {
+      result.failure = failureOf(error);
+    }
+    // A panel that was opened meanwhile numbers its calls afresh.
+    if (from === this.#panel) void from.webview.postMessage(result);
+  }
+
+  #tellOfChange(): void {
+    const attended = this.#panel?.visible === true && vscode.window.state.focused;
+    this.#post({ type: "changed", attended });
+  }
+
+  #tellOfDestination(): void {
+    if (!this.#isListening || !this.#destination) return;
+    this.#post({ type: "show", destination: this.#destination });
+    this.#destination = undefined;
+  }
+
+  #post(message: ToPanel): void {
+    if (this.#isListening) void this.#panel?.webview.postMessage(message);
+  }
+}

@@ -1,0 +1,41 @@
+// Keeps a colleague's text as text in each place where VS Code would act on it.
+
+/** Controls, direction marks and tag characters, which hide text or reorder it. */
+const HIDDEN = /(?![\t\n\r])[\p{Cc}\p{Bidi_Control}\u{E0000}-\u{E007F}]/gu;
+const ZERO_WIDTH_SPACE = "\u200b";
+
+/** Spells out the characters that would make a text look like another. */
+export function visible(text: string): string {
+  return text.replace(HIDDEN, (character) => {
+    const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
+    return `‹U+${code.padStart(4, "0")}›`;
+  });
+}
+
+/** For notifications, dialogs, titles and the status bar, which render links and `$(icon)`. */
+export function inert(text: string): string {
+  return visible(text).replace(/[\]$](?=\()|www(?=\.)/gi, `$&${ZERO_WIDTH_SPACE}`);
+}
+
+/** One line of Markdown that renders as exactly this text. */
+export function markdownText(text: string): string {
+  return visible(text)
+    .replace(/[\r\n\u2028\u2029]+/g, " ")
+    .replace(/[!-/:-@[-`{-~]/g, "\\$&")
+    .replace(/^\s+/, (indent) => "\u00a0".repeat(indent.length));
+}
+
+/** A Markdown quotation, which wraps long lines where a code block would cut them off. */
+export function markdownQuote(text: string): string {
+  const lines = text.split(/\r\n|[\r\n]/);
+  return lines.map((line) => `> ${markdownText(line) || "\u00a0"}`).join("  \n");
+}
+
+export function markdownCode(code: string, language: string | null): string {
+  const longestRun = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  // Chat gives a meaning of its own to languages and tags that start with "vscode".
+  const name = /^(?!vscode)[\w+#]+$/i.test(language ?? "") ? language : "";
+  const shown = visible(code).replace(/<(?=\/?vscode)/gi, `<${ZERO_WIDTH_SPACE}`);
+  return `${fence}${name}\n${shown}\n${fence}`;
+}

@@ -1,0 +1,143 @@
+import assert from "node:assert/strict";
+import { randomInt } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { join as joinPath } from "node:path";
+import { test } from "node:test";
+import { until, World } from "./harness/index.mjs";
+import {
+  allowBackgroundAnswers,
+  join,
+  openConversation,
+  push,
+  run,
+  statusSays,
+  tool,
+  unguessable,
+} from "./harness/product.mjs";
+
+/** Knows nothing but what the read tools tell it. */
+function researcher(messages) {
+  const results = messages.flatMap((message) => message.toolResults);
+  if (results.length === 0)
+    return { toolCalls: [{ name: "search", input: { pattern: "MAX_PAGE" } }] };
+  const [path] = results[0].text.match(/[\w/]+\.ts/);
+  if (results.length === 1) return { toolCalls: [{ name: "read_file", input: { path } }] };
+  const [, limit] = results[1].text.match(/MAX_PAGE_SIZE = (\d+)/);
+  return `At most ${limit} orders a page (${path}:2). A larger pageSize is clamped, not refused.`;
+}
+
+test("two people in VS Code, with the relay between them", async (t) => {
+  const world = new World(t);
+  const relay = await world.relay({ LOG_LEVEL: "debug" });
+  const invite = await relay.invite();
+  const limit = randomInt(1000, 1_000_000);
+  const source = `// Larger requests are clamped.\nexport const MAX_PAGE_SIZE = ${limit};\n`;
+  const orders = world.repository(
+    "order-service",
+    { "src/orders/paging.ts": source },
+    { branch: "feature/paging" },
+  );
+  const [li, zhang] = await Promise.all([world.colleague("li"), world.colleague("zhang")]);
+  let [asker, answerer] = await Promise.all([
+    li.open(world.repository("storefront", { "README.md": "The storefront.\n" })),
+    zhang.open(orders, { model: researcher }),
+  ]);
+  await join(asker, invite, { id: "li-storefront", name: "Li Wei", scope: "The storefront" });
+  await join(answerer, invite, { id: "zhang-orders", name: "Zhang San", scope: "OrderService" });
+  await allowBackgroundAnswers(answerer);
+  for (const window of [asker, answerer]) await run(window, "workbench.action.closeAllEditors");
+  const sent = [];
+
+  await t.test("a question is answered from a file that only the other has", async () => {
+    await answerer.chat.type("half a thought");
+    const hasKeptFocus = await answerer.rememberFocus();
+    const message = "What is the pageSize limit of OrderService?";
+    const turn = await asker.chat.startTool("talk2copilot_send_message", {
+      to: "Zhang San",
+      message,
+    });
+    const confirmation = await asker.chat.confirm("Allow");
+    for (const part of ["Zhang San (zhang-orders)", message, "information only"]) {
+      assert.ok(confirmation.includes(part), `${part} is not in: ${confirmation}`);
+    }
+
+    const notice = await answerer.toast("waits for your review");
+    for (const part of [message, `At most ${limit}`, "Read: src/orders/paging.ts"]) {
+      assert.ok(notice.includes(part), `${part} is not in: ${notice}`);
+    }
+    assert.ok(await hasKeptFocus());
+    assert.equal(await answerer.chat.draft(), "half a thought");
+    await answerer.screenshot("answerer-notified");
+    await asker.page.locator(".statusbar").getByText("waits for their approval").waitFor();
+    await asker.screenshot("asker-waiting");
+    await answerer.notification("waits for your review", "Send");
+
+    const result = JSON.parse((await asker.chat.finished(turn)).calls[0].result);
+    assert.equal(result.status, "ok");
+    assert.match(result.reply, new RegExp(`At most ${limit} `));
+    assert.deepEqual(result.provenance, {
+      repository: "order-service",
+      branch: "feature/paging",
+      commit: orders.commit,
+      uncommitted_changes: false,
+      files: [{ path: "src/orders/paging.ts", start_line: 1, end_line: 2 }],
+      by: "approved",
+    });
+    const offered = answerer.modelRequests.at(-1).tools.map(({ name }) => name);
+    assert.deepEqual(offered.sort(), ["list_files", "read_file", "search"]);
+    assert.equal(await answerer.chat.draft(), "half a thought");
+    assert.deepEqual(answerer.chat.turns, []);
+    sent.push(message, result.reply);
+  });
+
+  await t.test("a question to a closed window outlives the relay and a reload", async () => {
+    await answerer.close();
+    await until("the closed window to go offline", async () => {
+      return (await tool(asker, "list_colleagues")).colleagues.length === 0;
+    });
+    const message = `Is that so on your branch too? ${unguessable("q")}`;
+    const snippet = `orders.list({ pageSize: 500 }); // ${unguessable("s")}`;
+    const input = { to: "zhang-orders", message, snippet, snippet_language: "typescript" };
+    const { status, request_id } = await tool(asker, "send_message", input);
+    assert.equal(status, "queued");
+    const view = await openConversation(asker, message);
+    await view.getByText("It is stored on the relay.").waitFor();
+
+    await relay.kill("SIGKILL");
+    await statusSays(asker, /Cannot reach the relay|was lost/);
+    await relay.start();
+    answerer = await zhang.open(orders, { model: researcher });
+    await answerer.activated();
+    const draft = await openConversation(answerer, message);
+    await draft.getByText(`At most ${limit}`).waitFor();
+    await answerer.screenshot("answerer-review");
+    await push(draft, "Send");
+    const first = await tool(asker, "wait_reply", { request_id });
+    assert.equal(first.status, "ok");
+    assert.match(first.reply, new RegExp(`At most ${limit} `));
+    await asker.screenshot("asker-answered");
+
+    await asker.reload();
+    await asker.activated();
+    assert.equal((await tool(asker, "wait_reply", { request_id })).reply, first.reply);
+    const { messages } = await tool(answerer, "list_inbox");
+    assert.deepEqual(
+      messages.map(({ text }) => text),
+      [message, sent[0]],
+    );
+    assert.equal(answerer.modelRequests.filter(({ caller }) => caller !== "chat").length, 3);
+    sent.push(message, snippet);
+  });
+
+  await t.test("no sent text is in the relay's state or log, or in the extension's log", () => {
+    const files = readdirSync(relay.stateDirectory).map((file) =>
+      readFileSync(joinPath(relay.stateDirectory, file)),
+    );
+    const kept = Buffer.concat([...files, Buffer.from(relay.log)]);
+    assert.match(relay.log, /zhang-orders/);
+    assert.ok(Buffer.concat(files).includes("zhang-orders"), "The search sees into the database");
+    assert.equal(sent.length, 4);
+    const logs = li.log + zhang.log;
+    for (const text of sent) assert.ok(!kept.includes(text) && !logs.includes(text), text);
+  });
+});

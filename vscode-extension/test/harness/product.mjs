@@ -1,0 +1,122 @@
+// The steps that a user of the extension takes, shared by the tests.
+import { randomBytes } from "node:crypto";
+import { click } from "./buttons.mjs";
+import { until } from "./processes.mjs";
+
+/** A word that nothing can know in advance. */
+export const unguessable = (prefix) => `${prefix}${randomBytes(5).toString("hex")}`;
+
+export const run = (window, command, ...args) =>
+  window.evaluate(
+    async (vscode, command, args) => void (await vscode.commands.executeCommand(command, ...args)),
+    command,
+    args,
+  );
+
+/** Changes one of the user's settings. Without a value it goes back to its default. */
+export const configure = (window, key, value) =>
+  window.evaluate(
+    (vscode, key, value) =>
+      vscode.workspace.getConfiguration().update(key, value ?? undefined, true),
+    key,
+    value,
+  );
+
+/** Opens the panel at a page, and returns that page. */
+export async function openPage(window, name) {
+  await run(window, "notifications.hideToasts");
+  await run(window, `talk2copilot.open${name}`);
+  const page = window.webview.getByRole("tabpanel", { name });
+  await page.waitFor();
+  return page;
+}
+
+export const push = (within, name) => click(within.getByRole("button", { name, exact: true }));
+
+/** Opens the conversation whose question contains `text`, and returns its view. */
+export async function openConversation(window, text) {
+  const inbox = await openPage(window, "Inbox");
+  await click(inbox.getByRole("navigation").getByRole("button", { name: text }));
+  const view = inbox.getByRole("region", { name: "Conversation" }).filter({ hasText: text });
+  await view.waitFor();
+  return view;
+}
+
+/** Waits until the status bar item says something, and returns the item's state. */
+export const statusSays = (window, pattern) =>
+  until(`the status bar to say ${pattern}`, async () => {
+    const status = await window.status();
+    return pattern.test(status.label) && status;
+  });
+
+export async function pasteInvite(window, invite) {
+  const page = await openPage(window, "Connection");
+  await page.getByRole("button", { name: /^(Connect|Use another invite)$/ }).waitFor();
+  if (!(await page.getByLabel("Invite", { exact: true }).isVisible())) {
+    await push(page, "Use another invite");
+  }
+  await page.getByLabel("Invite", { exact: true }).fill(invite);
+  await push(page, "Connect");
+  await page.getByRole("button", { name: "Use another invite" }).waitFor();
+}
+
+export async function confirmProfile(window, { id, name = id, role, scope }) {
+  const page = await openPage(window, "Connection");
+  await page.getByLabel("Name", { exact: true }).fill(name);
+  await page.getByLabel("Workspace id").fill(id);
+  await page.getByLabel("Role").fill(role ?? "Developer");
+  await page.getByLabel("Scope").fill(scope ?? "The shop");
+  await push(page, "Confirm and go online");
+}
+
+/** A whole first run, up to being online. */
+export async function join(window, invite, profile) {
+  await window.activated();
+  await pasteInvite(window, invite);
+  await confirmProfile(window, profile);
+  await statusSays(window, /Online as/);
+}
+
+export async function allowBackgroundAnswers(window) {
+  const { model } = window;
+  window.model = () => "OK";
+  const page = await openPage(window, "Connection");
+  await push(page, "Allow background answers");
+  await window.dialog("Allow");
+  await page.getByText("Background answers are allowed").waitFor();
+  window.model = model;
+}
+
+/** Makes a tool call in chat, and returns its parsed result. Sends are confirmed. */
+export async function tool(window, name, input = {}) {
+  const confirm = ["send_message", "reply_message"].includes(name) ? "Allow" : undefined;
+  const { result, error } = await window.chat.callTool(`talk2copilot_${name}`, input, { confirm });
+  if (error) throw new Error(error);
+  return JSON.parse(result);
+}
+
+/** Someone who uses `c2c`, set up and in the invite's room. */
+export async function joinInTerminal(world, invite, { id, name = id, role, scope }, env = {}) {
+  const terminal = world.terminal(id, { env });
+  const profile = { id, name, role: role ?? "Tester", scope: scope ?? "Releases" };
+  const flags = Object.entries(profile).map(([key, value]) => `--${key}=${value}`);
+  await terminal.start(["setup", invite, ...flags]).output();
+  /** The result of a command, whatever its exit code. */
+  const result = async (...args) => {
+    const { stdout, stderr } = await terminal.run("--json", ...args);
+    if (!stdout) throw new Error(stderr);
+    return JSON.parse(stdout);
+  };
+  const look = (request_id) => result("wait", request_id, "--timeout=0");
+  return {
+    ...terminal,
+    result,
+    ask: async (to, text) => (await result("ask", "--wait=0", "--", to, text)).request_id,
+    /** Waits until a question is in a state, and returns the outcome. */
+    sees: (request_id, state, reason) =>
+      until(`the question to be ${state} ${reason ?? ""}`, async () => {
+        const outcome = await look(request_id);
+        return outcome.state === state && (!reason || outcome.reason === reason) && outcome;
+      }),
+  };
+}
