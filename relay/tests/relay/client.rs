@@ -4,6 +4,7 @@ use std::{
     collections::VecDeque,
     io::{Read, Write},
     net::TcpStream,
+    time::Instant,
 };
 
 use ed25519_dalek::SigningKey;
@@ -15,7 +16,7 @@ use talk2copilot_protocol::{
 };
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket, client::IntoClientRequest};
 
-use crate::process::{ADMIN_TOKEN, Relay, TOKEN};
+use crate::process::{ADMIN_TOKEN, PATIENCE, Relay, TOKEN};
 
 /// A profile of a person, and how it logs in.
 #[derive(Clone)]
@@ -140,7 +141,10 @@ pub struct Client<S = TcpStream> {
 
 impl<S: Read + Write> Client<S> {
     fn read(&mut self) -> Event {
+        // The socket's own time-out never ends a wait, since the relay keeps pinging.
+        let deadline = Instant::now() + PATIENCE;
         loop {
+            assert!(Instant::now() < deadline, "only pings came; unread: {:?}", self.unread);
             match self.socket.read().unwrap_or_else(|e| panic!("{e}; unread: {:?}", self.unread)) {
                 Message::Text(text) => return Event::Control(serde_json::from_str(&text).unwrap()),
                 Message::Binary(frame) => return Event::Mail(Envelope::decode(frame).unwrap()),
