@@ -1,18 +1,20 @@
 //! The breaker, which stops two agents from asking each other for ever.
 //!
-//! It counts the exchanges that it has let through, per colleague's key, from the ledger and the
-//! local clock. A stopped exchange is not counted, so the time until recovery that it names is true.
+//! It counts the exchanges that it has let through, per colleague's key, across all of the user's
+//! workspaces and by the local clock. A stopped exchange is not counted, so the time until recovery
+//! that it names is true.
 
 use talk2copilot_protocol::PersonKey;
 
 use crate::{
     Client, Direction, Error, NoticeKind, Result,
     clock::Millis,
-    exchange::Counterpart,
-    store::{Entry, EntryKind, ProfileRecords},
+    exchange::{Counterpart, Exchange},
+    store::{Entry, EntryKind, PersonRecords, ProfileRecords},
 };
 
-pub(crate) struct Breaker {
+pub(crate) struct Breaker<'a> {
+    client: &'a Client,
     limit: u32,
     window_seconds: u32,
     reset_at: Millis,
@@ -27,9 +29,10 @@ pub(crate) struct Full {
 }
 
 impl Client {
-    pub(crate) fn breaker(&self) -> Result<Breaker> {
+    pub(crate) fn breaker(&self) -> Result<Breaker<'_>> {
         let settings = self.settings()?;
         Ok(Breaker {
+            client: self,
             limit: settings.breaker_limit,
             window_seconds: settings.breaker_window_seconds,
             reset_at: self.person(|me| me.shared())?.breaker_reset_at,
@@ -43,7 +46,7 @@ impl Client {
     }
 }
 
-impl Breaker {
+impl Breaker<'_> {
     fn window(&self) -> Millis {
         Millis::from(self.window_seconds) * 1000
     }
@@ -54,9 +57,8 @@ impl Breaker {
         (self.now - self.window()).max(reset.unwrap_or(0))
     }
 
-    pub fn full(&self, records: &ProfileRecords, peer: PersonKey) -> Result<Option<Full>> {
-        let counted =
-            records.counted_between(peer, self.window_start(), self.now + self.window())?;
+    fn full(&self, me: &PersonRecords, peer: PersonKey) -> Result<Option<Full>> {
+        let counted = me.counted_between(peer, self.window_start(), self.now + self.window())?;
         let at_limit = counted.get((self.limit as usize).saturating_sub(1));
         Ok(at_limit.map(|oldest| Full { recovers_at: oldest + self.window(), newest: counted[0] }))
     }
@@ -65,11 +67,34 @@ impl Breaker {
     /// once it has stopped one.
     pub fn tripped(&self, records: &ProfileRecords, peer: PersonKey) -> Result<Option<Full>> {
         let stopped = records.last_entry_time(peer, EntryKind::BreakerStop)?;
-        Ok(self.full(records, peer)?.filter(|full| stopped >= Some(full.newest)))
+        let full = self.client.person(|me| self.full(me, peer))?;
+        Ok(full.filter(|full| stopped >= Some(full.newest)))
+    }
+
+    /// Stops a send before the user is asked to confirm it in vain. The inner error is the refusal,
+    /// whose record has to be committed all the same.
+    pub fn check(&self, records: &ProfileRecords, peer: &Counterpart) -> Result<Result<(), Full>> {
+        let Some(full) = self.client.person(|me| self.full(me, peer.key))? else {
+            return Ok(Ok(()));
+        };
+        self.stop(records, peer, Direction::Outgoing).map(|()| Err(full))
+    }
+
+    /// Counts the exchange, or stops it. The count is committed first, so a crash cannot lower it.
+    pub fn admit(&self, records: &ProfileRecords, exchange: &Exchange) -> Result<Result<(), Full>> {
+        let (key, id) = (exchange.peer.key, exchange.question_id);
+        let full = self.client.write_person(|me| match self.full(me, key)? {
+            // Two workspaces of one person both see an exchange between them.
+            _ if key == self.client.identity().key() && me.is_counted(key, id)? => Ok(None),
+            None => me.count(key, id, self.now).map(|()| None),
+            full => Ok(full),
+        })?;
+        let Some(full) = full else { return Ok(Ok(())) };
+        self.stop(records, &exchange.peer, exchange.direction).map(|()| Err(full))
     }
 
     /// Records that an exchange was stopped, and warns the user once in a window.
-    pub fn stop(
+    fn stop(
         &self,
         records: &ProfileRecords,
         peer: &Counterpart,

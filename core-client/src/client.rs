@@ -169,6 +169,7 @@ impl Client {
         if tokio::time::timeout(CLOSING_TIME, self.tasks.wait()).await.is_err() {
             self.closed.cancel();
         }
+        self.answerer.leave();
     }
 
     pub fn configure(&self, environment: Environment) {

@@ -161,7 +161,7 @@ impl Client {
             return Err(Error::NoKeyChange(colleague.id));
         };
         let message = format!(
-            "The new key code of {} is {}. Ask them for theirs, in person or on a call, and accept only if it is the same.",
+            "The new key code of {} is {}. Ask them for theirs, in person or on a call, and accept only if it is the same. Your unanswered questions to them then go out again, also any that were unreachable.",
             colleague.id, colleague.person
         );
         if !self.confirm(message, "Accept new key").await {

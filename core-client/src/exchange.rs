@@ -75,6 +75,7 @@ pub(crate) enum Hold {
     NoModel,
     NoConsent,
     UntrustedWorkspace,
+    InvalidSettings,
     KeyChanged,
     Disabled,
     /// The model failed, and is tried again after a pause.
@@ -144,7 +145,7 @@ impl Mail {
         Self { id, queued_at: now, delivery: State::Outbox.into() }
     }
 
-    pub fn has_failed(&self) -> bool {
+    fn has_failed(&self) -> bool {
         matches!(self.delivery.state, State::Expired | State::Refused | State::Unreachable)
     }
 }
@@ -243,6 +244,12 @@ impl Exchange {
         })
     }
 
+    /// How our mail has failed, if it has for good.
+    pub fn failure(&self) -> Option<&Standing> {
+        let failed = self.mail.as_ref().filter(|mail| mail.has_failed() && !self.is_sending());
+        failed.map(|mail| &mail.delivery)
+    }
+
     /// Where the question is.
     pub fn question_standing(&self) -> &Standing {
         match &self.mail {
@@ -313,6 +320,11 @@ impl Exchange {
     /// nothing of ours, so an unanswered question goes out again.
     pub fn follow_key(&mut self, key: PersonKey) {
         self.peer.key = key;
+        self.send_again();
+    }
+
+    /// Puts a question of ours back into the outbox, unless it is answered, expired or refused.
+    pub fn send_again(&mut self) {
         let unanswered = !self.is_incoming() && !self.is_replied();
         if let Some(mail) = &mut self.mail
             && unanswered

@@ -38,6 +38,11 @@ impl Places {
         Ok(Self { person, profile, self_contained: false })
     }
 
+    /// The same person, with another profile.
+    pub fn with_profile(self, profile: PathBuf) -> Self {
+        Self { profile, ..self }
+    }
+
     pub(crate) fn signals(&self) -> PathBuf {
         self.person.join("signals")
     }

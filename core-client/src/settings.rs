@@ -111,7 +111,10 @@ impl Settings {
 
     pub(crate) fn set(&mut self, key: &str, value: Value) -> Result<()> {
         let key = Self::key(key)?;
-        let invalid = |cause: String| Error::InvalidSetting { key: key.to_owned(), cause };
+        let invalid = |cause: String| {
+            let first_sentence = cause.split(". ").next().unwrap_or_default();
+            Error::InvalidSetting { key: key.to_owned(), cause: first_sentence.to_owned() }
+        };
         let schema = &Self::schemas()[key];
         if let (Some(least), Some(most)) = (schema["minimum"].as_i64(), schema["maximum"].as_i64())
             && !value.as_i64().is_some_and(|number| (least..=most).contains(&number))
@@ -128,7 +131,7 @@ impl Settings {
     }
 
     /// Applies what is valid. A setting that is not might have been meant to restrict answering,
-    /// so questions then wait for a person.
+    /// so triage holds every question while there is a fault.
     pub(crate) fn from_map(values: &Map<String, Value>) -> (Self, Option<Error>) {
         let (mut settings, mut fault) = (Self::default(), None);
         for (key, value) in values {
@@ -136,9 +139,6 @@ impl Settings {
                 Ok(()) | Err(Error::UnknownSetting(_)) => {}
                 Err(error) => fault = Some(error),
             }
-        }
-        if fault.is_some() {
-            settings.mode = Mode::Manual;
         }
         (settings, fault)
     }

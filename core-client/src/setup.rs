@@ -94,17 +94,11 @@ impl Client {
             .or_else(|| before.as_ref().map(|relay| relay.address.clone()))
             .ok_or(Error::NoRelay)?;
 
-        let stored = self.read_tokens(&address).await?;
         let token = invite.as_ref().and_then(|invite| invite.token.clone()).or(connection.token);
-        // With the keyring locked, saving what could not be read would lose it.
         let has_new_tokens = token.is_some() || connection.admin_token.is_some();
         let saved_at = before.as_ref().map_or(0, |relay| relay.saved_at + 1).max(clock::now());
-        let tokens = Tokens {
-            token: token.or(stored.token).and_then(Secret::non_empty),
-            admin_token: connection.admin_token.or(stored.admin_token).and_then(Secret::non_empty),
-            saved_at: saved_at.max(stored.saved_at + 1),
-            keyring_trouble: None,
-        };
+        let tokens =
+            Tokens { token, admin_token: connection.admin_token, saved_at, keyring_trouble: None };
         if tokens.token.as_ref().is_some_and(|token| token.expose().contains(char::is_control)) {
             return Err(Error::InvalidToken);
         }
@@ -113,7 +107,7 @@ impl Client {
         let moved = before.is_some_and(|relay| relay.address != address);
         let news = self.write_person(|me| {
             me.update(|shared| {
-                shared.relay = Some(RelayChoice { address, saved_at });
+                shared.relay = Some(RelayChoice { address: address.clone(), saved_at });
                 shared.rooms.retain(|_| !moved);
                 let news = place.filter(|place| !shared.told_token_places.contains(place));
                 shared.told_token_places.extend(news.clone());
@@ -122,7 +116,7 @@ impl Client {
         })?;
         self.write(|records| {
             records.update(|state| {
-                state.errands.retain(|_| !moved);
+                state.aim_errands(Some(&address));
                 state.errand_failure = None;
                 if let Some(Invite { room: Some(room), password, .. }) = invite {
                     state.errands.retain(|errand| !joins(errand, &room));
@@ -137,7 +131,7 @@ impl Client {
 
     /// Saves and confirms the profile, which takes it online once it is complete.
     pub fn save_profile(&self, form: ProfileForm) -> Result<()> {
-        let Status { profile: before, rooms: offered, .. } = self.status()?;
+        let Status { profile: before, rooms: offered, relay, .. } = self.status()?;
         let text = |typed: Option<String>, before: String| {
             typed.map_or(before, |typed| typed.replace("\r\n", "\n").trim().to_owned())
         };
@@ -165,6 +159,7 @@ impl Client {
         self.write_person(|me| me.update(|shared| shared.name = Some(card.name.clone())))?;
         self.write(|records| {
             records.update(|state| {
+                state.aim_errands(relay.as_ref());
                 plan_rooms(state, &card.id, &rooms);
                 let profile = &mut state.profile;
                 (profile.id, profile.role, profile.scope) = (Some(card.id), card.role, card.scope);

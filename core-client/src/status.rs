@@ -82,6 +82,7 @@ impl Client {
 
         let joining = state.errands.iter().filter_map(|errand| match errand {
             Operation::JoinRoom { room, .. } => Some((room, true)),
+            Operation::LeaveRoom { room } => Some((room, false)),
             _ => None,
         });
         let own = state.rooms.iter().filter(|_| state.profile.confirmed);

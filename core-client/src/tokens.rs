@@ -14,15 +14,34 @@ const SERVICE: &str = "talk2copilot";
 pub(crate) struct Tokens {
     pub token: Option<Secret>,
     pub admin_token: Option<Secret>,
-    /// Hosts without a keyring each have a store of their own, and the newest entry counts.
+    /// Hosts without a keyring each have a store of their own. Of each token the newest entry
+    /// counts: a blank one has removed it, and one that is missing says nothing.
     pub saved_at: Millis,
     /// Why the keyring gave nothing, which matters once the relay asks for a token.
     #[serde(skip)]
     pub keyring_trouble: Option<String>,
 }
 
+impl Tokens {
+    fn over(self, older: Self) -> Self {
+        Self {
+            token: self.token.or(older.token),
+            admin_token: self.admin_token.or(older.admin_token),
+            saved_at: self.saved_at.max(older.saved_at.saturating_add(1)),
+            keyring_trouble: None,
+        }
+    }
+}
+
 impl Client {
     pub(crate) async fn read_tokens(&self, address: &RelayAddress) -> Result<Tokens> {
+        let mut tokens = self.stored_tokens(address).await?;
+        tokens.token = tokens.token.and_then(Secret::non_empty);
+        tokens.admin_token = tokens.admin_token.and_then(Secret::non_empty);
+        Ok(tokens)
+    }
+
+    async fn stored_tokens(&self, address: &RelayAddress) -> Result<Tokens> {
         let mut found = Vec::from_iter(self.token_file()?.remove(&address.to_string()));
         let mut keyring_trouble = None;
         if !self.places.self_contained {
@@ -39,7 +58,8 @@ impl Client {
             }
             found.extend(stored.iter().filter_map(|json| serde_json::from_str(json).ok()));
         }
-        let newest = found.into_iter().max_by_key(|tokens| tokens.saved_at);
+        found.sort_by_key(|tokens| tokens.saved_at);
+        let newest = found.into_iter().reduce(|older, newer| newer.over(older));
         Ok(Tokens { keyring_trouble, ..newest.unwrap_or_default() })
     }
 
@@ -49,6 +69,7 @@ impl Client {
         address: &RelayAddress,
         tokens: Tokens,
     ) -> Result<Option<String>> {
+        let tokens = tokens.over(self.stored_tokens(address).await?);
         if self.places.self_contained {
             self.put_in_token_file(address, Some(tokens))?;
             return Ok(None);

@@ -27,7 +27,7 @@ pub fn tell(listener: &Tell, message: Value) {
 
 impl JsHost {
     async fn ask(&self, request: HostRequest) -> Result<Value, String> {
-        let promise = self.on_request.call_async(json!(request).to_string()).await;
+        let promise = self.on_request.call_async_catch(json!(request).to_string()).await;
         let answer = promise.map_err(|error| error.to_string())?.await;
         serde_json::from_str(&answer.map_err(|error| error.to_string())?)
             .map_err(|error| error.to_string())

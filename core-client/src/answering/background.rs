@@ -46,7 +46,10 @@ async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) 
 
 impl Client {
     async fn workspace(&self) -> Result<Arc<Workspace>> {
-        let (folders, mut exclude) = (self.environment().folders, self.settings()?.exclude);
+        let (folders, mut exclude) = match self.settings_and_fault()? {
+            (settings, None) => (self.environment().folders, settings.exclude),
+            (_, Some(fault)) => return Err(Error::Passed(fault)),
+        };
         // Key, tokens and other colleagues' conversations may lie inside a workspace folder.
         for own in [&self.places.person, &self.places.profile] {
             let own = own.canonicalize().map_err(Error::file(own))?;
@@ -85,6 +88,8 @@ impl Client {
             }
             // Counted beforehand, so that a question that brings the process down is given up too.
             exchange.work.attempts += 1;
+            // Whatever holds it next is news.
+            exchange.work.announced = false;
             if exchange.work.attempts as usize > RETRY_PAUSES.len() + 1 {
                 exchange.work.parked = Some(Hold::ModelFailed);
                 return records.save(&exchange).map(|()| None);

@@ -34,10 +34,12 @@ impl Client {
     async fn open_answering_chat(&self, id: &RequestId) -> Result<()> {
         self.write(|records| {
             let mut exchange = self.repliable(records, id.as_str())?;
-            if exchange.is_replied() {
+            // A draft stays up for review, whatever becomes of the chat.
+            if exchange.is_replied() || exchange.standing.state == State::AwaitingApproval {
                 return Ok(());
             }
             let work = &mut exchange.work;
+            (work.announced, work.parked) = (false, None);
             (work.in_chat, work.rests_until) =
                 (true, Some(clock::now() + clock::millis(CHAT_TIME)));
             records.save_standing(&mut exchange, State::Answering.into())

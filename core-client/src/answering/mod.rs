@@ -38,6 +38,13 @@ impl Drop for Working<'_> {
     }
 }
 
+impl Seat {
+    /// A closed client may live on for long, as under a garbage collector.
+    pub fn leave(&self) {
+        *lock(&self.lock) = None;
+    }
+}
+
 #[derive(PartialEq)]
 enum Charge {
     Ours,
@@ -50,6 +57,7 @@ impl Client {
     fn charge(&self) -> Result<Charge> {
         let has_model = self.environment().model != ModelAccess::None;
         let mut seat = lock(&self.answerer.lock);
+        seat.take_if(|_| !has_model);
         if seat.is_some() {
             return Ok(Charge::Ours);
         }

@@ -3,14 +3,14 @@
 //! It looks at all of them after every change, so a held question is taken up as soon as its
 //! reason ends, and one that was being answered before a restart is simply next again.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use talk2copilot_protocol::PersonKey;
 
 use super::Charge;
 use crate::{
-    Client, Direction, Mode, ModelAccess, NoticeKind, RequestId, Result, State,
-    breaker::{Breaker, Full},
+    Client, Mode, ModelAccess, NoticeKind, RequestId, Result, State,
+    breaker::Breaker,
     client::lock,
     clock::{self, Millis},
     exchange::{Exchange, Hold, Standing, Work},
@@ -40,6 +40,7 @@ struct Circumstances {
     mode: Mode,
     do_not_disturb: bool,
     trusted: bool,
+    settings_are_valid: bool,
     model: ModelAccess,
     has_budget: bool,
     now: Millis,
@@ -50,7 +51,8 @@ impl Circumstances {
     fn way_for(&self, work: &Work) -> Result<Mode, Hold> {
         let mode = if work.requested { Mode::Background } else { self.mode };
         Err(match (mode, self.model, work.parked) {
-            (.., Some(parked)) => parked,
+            (.., Some(parked)) if parked != Hold::ChatUnavailable || mode == Mode::Chat => parked,
+            _ if !self.settings_are_valid => Hold::InvalidSettings,
             _ if self.do_not_disturb && !work.requested => Hold::DoNotDisturb,
             (Mode::Manual, ..) => Hold::Manual,
             (_, ModelAccess::None, _) => Hold::NoModel,
@@ -69,9 +71,9 @@ struct Pass<'a> {
     client: &'a Client,
     records: &'a ProfileRecords<'a>,
     circumstances: Circumstances,
-    breaker: Breaker,
+    breaker: Breaker<'a>,
     /// Colleagues whose count this pass has already found full.
-    full: HashMap<PersonKey, Full>,
+    full: HashSet<PersonKey>,
     plan: Plan,
 }
 
@@ -84,7 +86,7 @@ impl Client {
             }
             Charge::Others => return Ok(Plan::default()),
         }
-        let (settings, environment) = (self.settings()?, self.environment());
+        let ((settings, fault), environment) = (self.settings_and_fault()?, self.environment());
         let spent = self.person(|me| me.model_requests(&clock::today()))?;
         self.write(|records| {
             records.trim(settings.history_length)?;
@@ -95,11 +97,12 @@ impl Client {
                 mode: settings.mode,
                 do_not_disturb: settings.do_not_disturb,
                 trusted: environment.trusted,
+                settings_are_valid: fault.is_none(),
                 model: environment.model,
                 has_budget: spent < settings.daily_budget,
                 now: clock::now(),
             };
-            let (breaker, full, plan) = (self.breaker()?, HashMap::new(), Plan::default());
+            let (breaker, full, plan) = (self.breaker()?, HashSet::new(), Plan::default());
             let mut pass = Pass { client: self, records, circumstances, breaker, full, plan };
             for exchange in records.exchanges(Selection::OpenIncoming)? {
                 pass.look_at(exchange)?;
@@ -178,18 +181,16 @@ impl Pass<'_> {
     }
 
     fn admit(&mut self, exchange: &mut Exchange) -> Result<bool> {
-        let key = exchange.peer.key;
-        if !self.full.contains_key(&key) {
-            let Some(full) = self.breaker.full(self.records, key)? else {
-                exchange.work.admitted = true;
-                self.records.count_exchange(exchange, self.circumstances.now)?;
-                return Ok(true);
-            };
-            self.breaker.stop(self.records, &exchange.peer, Direction::Incoming)?;
-            self.plan.wake_by(Some(full.recovers_at));
-            self.full.insert(key, full);
+        if !self.full.contains(&exchange.peer.key) {
+            match self.breaker.admit(self.records, exchange)? {
+                Ok(()) => exchange.work.admitted = true,
+                Err(full) => {
+                    self.plan.wake_by(Some(full.recovers_at));
+                    self.full.insert(exchange.peer.key);
+                }
+            }
         }
-        Ok(false)
+        Ok(exchange.work.admitted)
     }
 }
 
@@ -201,6 +202,7 @@ mod tests {
         mode: Mode::Background,
         do_not_disturb: false,
         trusted: true,
+        settings_are_valid: true,
         model: ModelAccess::Ready,
         has_budget: true,
         now: 1000,

@@ -30,7 +30,10 @@ impl IdleCuts {
 
     pub fn note_loss(&mut self, idle: Millis) {
         let repeated = self.last_idle.is_some_and(|last| (last - idle).abs() <= Self::SAME_WITHIN);
-        if repeated && (Self::SHORTEST..=millis(self.ping_interval())).contains(&idle) {
+        if repeated
+            && self.learnt.is_none()
+            && (Self::SHORTEST..=millis(PING_INTERVAL)).contains(&idle)
+        {
             self.learnt = Some(Duration::from_millis(idle.unsigned_abs() / 2));
         }
         self.last_idle = Some(idle);

@@ -22,6 +22,7 @@ use tokio::{
     sync::{mpsc, oneshot, watch},
     time::timeout,
 };
+use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
 pub(crate) use self::{dial::Route, login::greet, target::missing_fields};
@@ -196,8 +197,13 @@ impl Client {
                 Err(_elapsed) => break,
             }
         }
-        Err(Error::ConnectionLost("the relay did not say whether it was done".into()))
+        Err(unanswered())
     }
+}
+
+/// For an operation that may have reached the relay, and so must not be repeated.
+fn unanswered() -> Error {
+    Error::ConnectionLost("the relay did not say whether it was done".to_owned())
 }
 
 pub(crate) async fn run(client: Arc<Client>) -> Result<()> {
@@ -212,10 +218,12 @@ pub(crate) async fn run(client: Arc<Client>) -> Result<()> {
         client.link.holds_connection.store(true, Ordering::SeqCst);
         client.changes.send_replace(());
         let listener = siblings::listen(&client)?;
-        tokio::select! {
-            () = siblings::lead(&client, listener) => {}
-            outcome = stay_connected(&client, &mut requests) => outcome?,
-        }
+        let leaving = CancellationToken::new();
+        let connection = async {
+            let _leave = leaving.drop_guard_ref();
+            stay_connected(&client, &mut requests).await
+        };
+        tokio::join!(siblings::lead(&client, listener, &leaving), connection).1?;
     }
     Ok(())
 }
@@ -239,11 +247,16 @@ async fn stay_connected(client: &Client, requests: &mut mpsc::Receiver<Request>)
     let mut changes = client.changes.subscribe();
     while !client.closing.is_cancelled() {
         changes.mark_unchanged();
-        let Ok(target) = client.target() else {
-            client
-                .update_link(|link| *link = Link { state: LinkState::Offline, ..Link::default() });
-            client.closing.run_until_cancelled(changes.changed()).await;
-            continue;
+        let target = match client.target() {
+            Ok(target) => target,
+            Err(Error::NoRelay | Error::IncompleteProfile(_) | Error::UnconfirmedProfile) => {
+                client.update_link(|link| {
+                    *link = Link { state: LinkState::Offline, ..Link::default() }
+                });
+                client.closing.run_until_cancelled(changes.changed()).await;
+                continue;
+            }
+            Err(other) => return Err(other),
         };
         let retries = client.read(|records| records.state())?.retries_asked;
         let first_attempt = client.link.now().stamp != Some(target.stamp());

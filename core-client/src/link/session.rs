@@ -85,8 +85,7 @@ pub(super) async fn run(
     }
     for (asker, _) in session.requests.into_values() {
         if let Asker::Caller(caller) = asker {
-            let cause = "the relay did not say whether it was done";
-            caller.send(Err(Error::ConnectionLost(cause.to_owned()))).ok();
+            caller.send(Err(super::unanswered())).ok();
         }
     }
     outcome

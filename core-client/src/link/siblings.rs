@@ -24,7 +24,10 @@ use tokio::{
     task::JoinSet,
     time::{sleep, timeout},
 };
-use tokio_util::codec::{Framed, LinesCodec};
+use tokio_util::{
+    codec::{Framed, LinesCodec},
+    sync::CancellationToken,
+};
 
 use super::{Link, LinkState, Request};
 use crate::{Client, Error, Failure, Result, Stay, places, store::to_json};
@@ -55,9 +58,13 @@ enum ToLeader {
 
 #[derive(Serialize, Deserialize)]
 enum ToFollower {
-    Hello { password: Nonce },
+    Hello {
+        password: Nonce,
+    },
     Changed(Link),
     Outcome(Result<Listing, Failure>),
+    /// An operation that has had no outcome was not sent to the relay.
+    Leaving,
 }
 
 struct Line(Framed<Stream, LinesCodec>);
@@ -100,19 +107,26 @@ pub(super) fn listen(client: &Client) -> Result<Listening> {
     Ok(Listening(listener, endpoint))
 }
 
-/// Serves the other processes until it is dropped.
-pub(super) async fn lead(client: &Arc<Client>, Listening(listener, endpoint): Listening) {
+/// Serves the other processes until this one is `leaving`.
+pub(super) async fn lead(
+    client: &Arc<Client>,
+    Listening(listener, endpoint): Listening,
+    leaving: &CancellationToken,
+) {
     let mut followers = JoinSet::new();
     loop {
         tokio::select! {
             accepted = listener.accept(), if followers.len() < FOLLOWERS => match accepted {
-                Ok(stream) => drop(followers.spawn(serve(client.clone(), endpoint.clone(), stream))),
+                Ok(stream) => drop(followers.spawn(serve(client.clone(), endpoint.clone(), stream, leaving.clone()))),
                 Err(_) => sleep(HELLO_TIME).await,
             },
             // Its last change may have gone untold, and it may have been the one that answered.
             Some(_) = followers.join_next() => drop(client.changes.send_replace(())),
+            () = leaving.cancelled() => break,
         }
     }
+    let farewells = async { while followers.join_next().await.is_some() {} };
+    timeout(Duration::from_secs(1), farewells).await.ok();
 }
 
 /// Counts a follower that keeps the profile online, for as long as it is there.
@@ -124,7 +138,12 @@ impl Drop for Resident {
     }
 }
 
-async fn serve(client: Arc<Client>, endpoint: Endpoint, stream: Stream) -> Option<()> {
+async fn serve(
+    client: Arc<Client>,
+    endpoint: Endpoint,
+    stream: Stream,
+    leaving: CancellationToken,
+) -> Option<()> {
     let mut line = Line::new(stream);
     let ToLeader::Hello { password, stay } = timeout(HELLO_TIME, line.hear()).await.ok()?? else {
         return None;
@@ -141,15 +160,18 @@ async fn serve(client: Arc<Client>, endpoint: Endpoint, stream: Stream) -> Optio
     let mut request = None;
     loop {
         tokio::select! {
+            biased;
+            Some(outcome) = OptionFuture::from(request.as_mut()) => {
+                request = None;
+                let outcome: Result<Listing> = outcome;
+                line.say(ToFollower::Outcome(outcome.map_err(|error| Failure::from(&error)))).await?;
+            }
+            () = leaving.cancelled() => return line.say(ToFollower::Leaving).await,
             message = line.hear() => match message? {
                 ToLeader::Request(operation) => request = Some(Box::pin(client.request(operation))),
                 _ => drop(client.changes.send_replace(())),
             },
             _ = changes.changed() => line.say(ToFollower::Changed(client.link.now())).await?,
-            Some(outcome) = OptionFuture::from(request.as_mut()) => {
-                request = None;
-                line.say(ToFollower::Outcome(outcome.map_err(|error| Failure::from(&error)))).await?;
-            }
         }
     }
 }
@@ -202,14 +224,19 @@ async fn relay_to_leader(
                 Some(ToFollower::Outcome(outcome)) => {
                     caller.take()?.send(outcome.map_err(Error::Passed)).ok();
                 }
-                // Before the caller is dropped, so that its retry waits for the next connection.
-                _ => return Some(client.update_link(|link| *link = Link::default())),
+                last => {
+                    // Before the caller is dropped, so that its retry waits for the next connection.
+                    client.update_link(|link| *link = Link::default());
+                    let unsure = caller.filter(|_| !matches!(last, Some(ToFollower::Leaving)))?;
+                    return unsure.send(Err(super::unanswered())).ok();
+                }
             },
-            _ = own_changes.changed() => line.say(ToLeader::Changed).await?,
+            // If saying fails, the leader has gone, and hearing tells how.
+            _ = own_changes.changed() => drop(line.say(ToLeader::Changed).await),
             Some(Request { operation, reply }) = requests.recv(), if caller.is_none() => {
                 if !reply.is_closed() {
                     caller = Some(reply);
-                    line.say(ToLeader::Request(operation)).await?;
+                    line.say(ToLeader::Request(operation)).await;
                 }
             }
         }

@@ -7,7 +7,7 @@ use talk2copilot_protocol::{FromRelay, OwnRoom, Presence, ProfileId, RelayAddres
 use super::Station;
 use crate::{
     NoticeKind, Result,
-    store::{Peer, ProfileRecords, SeenRelay},
+    store::{Peer, ProfileRecords, SeenRelay, Selection},
 };
 
 enum Change {
@@ -24,6 +24,16 @@ pub(crate) struct Directory {
     named: Option<HashSet<ProfileId>>,
 }
 
+/// Replies to our open questions would go to the id that we have given up. A receiver takes the
+/// question as a duplicate, and learns the new id from it.
+fn ask_again(records: &ProfileRecords) -> Result<()> {
+    let all = records.exchanges(Selection::All)?.into_iter();
+    all.filter(|each| !each.is_incoming() && each.is_open()).try_for_each(|mut exchange| {
+        exchange.send_again();
+        records.save(&exchange)
+    })
+}
+
 impl Directory {
     pub fn open(station: &Station, address: &RelayAddress) -> Result<Self> {
         let seen = SeenRelay {
@@ -32,11 +42,15 @@ impl Directory {
             as_profile: station.id.clone(),
         };
         station.client.write(|records| {
-            let before = records.update(|state| state.relay.replace(seen))?;
-            if before.is_some_and(|before| before.id != station.relay) {
-                records.keep_only_peers(&[])?;
+            let before = records.update(|state| {
+                state.aim_errands(Some(address));
+                state.relay.replace(seen)
+            })?;
+            match before {
+                Some(before) if before.id != station.relay => records.keep_only_peers(&[]),
+                Some(before) if before.as_profile != *station.id => ask_again(records),
+                _ => Ok(()),
             }
-            Ok(())
         })?;
         Ok(Self { changes: Vec::new(), named: Some(HashSet::new()) })
     }

@@ -37,11 +37,34 @@ impl Station<'_> {
                 _ => Err(Rejection::Unreadable),
             };
             if let Err(rejection) = taken {
-                reject(records, envelope, rejection)?;
+                self.reject(records, envelope, rejection)?;
             }
             let status = taken.unwrap_or_else(plain_status);
             Ok(sender.and_then(|sender| self.seal_status(&sender.card, header.id, &status)))
         })
+    }
+
+    /// Rejected mail does not count as seen, so that a sound copy of it is still taken later.
+    fn reject(
+        &self,
+        records: &ProfileRecords,
+        envelope: &Envelope,
+        rejection: Rejection,
+    ) -> Result<()> {
+        let Header { peer_id, peer_key, .. } = &envelope.header;
+        let is_first = records.record_rejection(peer_id, *peer_key)?;
+        let cause = match rejection {
+            Rejection::Unreadable => "could not be read. Ask them to send it again",
+            Rejection::Unsupported => {
+                "needs a later release. Update Copilot2Copilot to receive its kind"
+            }
+            _ => return Ok(()),
+        };
+        records.set_aside(&envelope.encode())?;
+        if !is_first || self.client.is_disabled(*peer_key)? {
+            return Ok(());
+        }
+        records.notify(NoticeKind::Unreadable, None, format!("A message from {peer_id} {cause}."))
     }
 
     fn take_mail(
@@ -59,8 +82,9 @@ impl Station<'_> {
                 && let Some(reply) = &mut known.mail
             {
                 *reply = Mail::new(reply.id, clock::now());
-                records.save(&known)?;
             }
+            known.peer.id = header.peer_id.clone();
+            records.save(&known)?;
             return Ok(Ok(known.status()));
         }
         if records.has_seen(header.peer_key, header.id)? {
@@ -130,21 +154,4 @@ fn take_status(records: &ProfileRecords, header: &Header, plain: Option<&[u8]>) 
         }
         _ => Ok(()),
     }
-}
-
-/// Rejected mail does not count as seen, so that a sound copy of it is still taken later.
-fn reject(records: &ProfileRecords, envelope: &Envelope, rejection: Rejection) -> Result<()> {
-    let Header { peer_id, peer_key, .. } = &envelope.header;
-    let mut entry = Entry::new(Direction::Incoming, EntryKind::Rejected, peer_id, *peer_key);
-    entry.audit.size = envelope.sealed.len();
-    records.record(&entry)?;
-    let cause = match rejection {
-        Rejection::Unreadable => "could not be read. Ask them to send it again",
-        Rejection::Unsupported => {
-            "needs a later release. Update Copilot2Copilot to receive its kind"
-        }
-        Rejection::InboxFull | Rejection::Unsolicited => return Ok(()),
-    };
-    records.set_aside(&envelope.encode())?;
-    records.notify(NoticeKind::Unreadable, None, format!("A message from {peer_id} {cause}."))
 }

@@ -41,13 +41,11 @@ pub(super) fn save_delivery(
     mut exchange: Exchange,
     change: impl FnOnce(&mut Exchange),
 ) -> Result<()> {
-    let failure = |exchange: &Exchange| exchange.mail.clone().filter(|mail| mail.has_failed());
-    let had_failed = failure(&exchange).is_some();
+    let had_failed = exchange.failure().is_some();
     change(&mut exchange);
-    if let Some(mail) = failure(&exchange).filter(|_| !had_failed) {
+    if let Some(why) = exchange.failure().filter(|_| !had_failed).map(words::for_sender) {
         exchange.unread = true;
         let what = if exchange.is_incoming() { "reply" } else { "question" };
-        let why = words::for_sender(&mail.delivery);
         let message = format!("Your {what} to {} was not delivered. {why}", exchange.peer.id);
         records.notify(NoticeKind::Undelivered, Some(&exchange.request_id), message)?;
     }

@@ -1,4 +1,4 @@
-//! The ledger: the ids seen, the breaker's count and the audit log in one table without content.
+//! The ledger: the ids seen and the audit log in one table without content.
 
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
@@ -112,24 +112,15 @@ impl ProfileRecords<'_> {
         one(self.0, sql, [sender.to_string(), id.to_string()])
     }
 
-    /// Adds a recorded question to the breaker's count.
-    pub fn count_exchange(&self, exchange: &Exchange, now: Millis) -> Result<()> {
-        let sql = "UPDATE ledger SET counted_at = ?
-                   WHERE peer_key = ? AND message_id = ? AND incoming = ?";
-        let (peer, id) = (exchange.peer.key.to_string(), exchange.question_id.to_string());
-        run(self.0, sql, params![now, peer, id, exchange.is_incoming()]).map(drop)
-    }
-
-    /// When the exchanges with a person were counted, after `from` and up to `to`, newest first.
-    pub fn counted_between(
-        &self,
-        peer: PersonKey,
-        from: Millis,
-        to: Millis,
-    ) -> Result<Vec<Millis>> {
-        let sql = "SELECT json_quote(counted_at) FROM ledger
-                   WHERE peer_key = ? AND counted_at > ? AND counted_at <= ? ORDER BY counted_at DESC";
-        all_json(self.0, sql, params![peer.to_string(), from, to])
+    /// Notes that a person's mail was not taken, and says whether it did. A flood gets a line
+    /// every five minutes, because the ledger is never trimmed.
+    pub fn record_rejection(&self, id: &ProfileId, key: PersonKey) -> Result<bool> {
+        let entry = Entry::new(Direction::Incoming, EntryKind::Rejected, id, key);
+        let last = self.last_entry_time(key, EntryKind::Rejected)?;
+        if last.is_some_and(|last| (entry.time - last).abs() < 300_000) {
+            return Ok(false);
+        }
+        self.record(&entry).map(|()| true)
     }
 
     pub fn last_entry_time(&self, peer: PersonKey, kind: EntryKind) -> Result<Option<Millis>> {

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use talk2copilot_protocol::{PersonKey, ProfileId, RelayAddress, RelayId, RoomName};
+use talk2copilot_protocol::{MessageId, PersonKey, ProfileId, RelayAddress, RelayId, RoomName};
 
 use super::{all_json, one, one_json, run, to_json};
 use crate::{Result, clock::Millis};
@@ -96,6 +96,26 @@ impl PersonRecords<'_> {
         change(&mut choices);
         let values = [key.to_string(), to_json(&choices)];
         run(self.0, "INSERT OR REPLACE INTO choices VALUES (?, ?)", values).map(drop)
+    }
+
+    /// When the exchanges with a person were counted, after `from` and up to `to`, newest first.
+    pub fn counted_between(&self, key: PersonKey, from: Millis, to: Millis) -> Result<Vec<Millis>> {
+        let sql = "SELECT json_quote(time) FROM counted
+                   WHERE key = ? AND time > ? AND time <= ? ORDER BY time DESC";
+        all_json(self.0, sql, params![key.to_string(), from, to])
+    }
+
+    pub fn is_counted(&self, key: PersonKey, id: MessageId) -> Result<bool> {
+        let sql = "SELECT count(*) FROM counted WHERE key = ? AND message_id = ?";
+        one(self.0, sql, [key.to_string(), id.to_string()])
+    }
+
+    /// Also forgets what is older than the longest window that the settings allow.
+    pub fn count(&self, key: PersonKey, id: MessageId, now: Millis) -> Result<()> {
+        let sql = "DELETE FROM counted WHERE key = ? AND time < ? - 86400000";
+        run(self.0, sql, params![key.to_string(), now])?;
+        let values = params![key.to_string(), id.to_string(), now];
+        run(self.0, "INSERT INTO counted VALUES (?, ?, ?)", values).map(drop)
     }
 
     pub fn model_requests(&self, day: &str) -> Result<u32> {

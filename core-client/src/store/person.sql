@@ -19,3 +19,11 @@ CREATE TABLE replaced_keys (
 CREATE TABLE choices (key TEXT PRIMARY KEY, data TEXT NOT NULL) STRICT, WITHOUT ROWID;
 
 CREATE TABLE model_requests (day TEXT PRIMARY KEY, count INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+
+-- The breaker's count: when each exchange with a person was let through, in any workspace.
+CREATE TABLE counted (
+    key TEXT NOT NULL,
+    message_id TEXT NOT NULL,
+    time INTEGER NOT NULL
+) STRICT;
+CREATE INDEX counted_by_time ON counted (key, time);

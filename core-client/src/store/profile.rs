@@ -23,6 +23,7 @@ pub(crate) struct ProfileState {
     pub rooms: Vec<OwnRoom>,
     /// Joins and the like that wait for a connection.
     pub errands: Vec<Operation>,
+    errands_for: Option<RelayAddress>,
     /// Why the last of those was refused.
     pub errand_failure: Option<Failure>,
     /// Raised to have whichever process holds the connection try again now.
@@ -55,6 +56,15 @@ pub(crate) struct StoredNotice {
     pub message: String,
     pub request_id: Option<RequestId>,
     pub time: Millis,
+}
+
+impl ProfileState {
+    /// Drops errands that were meant for another relay. One may hold a room's password.
+    pub fn aim_errands(&mut self, relay: Option<&RelayAddress>) {
+        if self.errands_for.as_ref() != relay {
+            (self.errands, self.errands_for) = (Vec::new(), relay.cloned());
+        }
+    }
 }
 
 impl ProfileRecords<'_> {

@@ -32,7 +32,7 @@ CREATE TABLE texts (
     answer TEXT
 ) STRICT;
 
--- Never trimmed, and without content: the ids seen, the breaker's count and the audit log.
+-- Never trimmed, and without content: the ids seen and the audit log.
 CREATE TABLE ledger (
     seq INTEGER PRIMARY KEY,
     time INTEGER NOT NULL,
@@ -40,11 +40,9 @@ CREATE TABLE ledger (
     peer_key TEXT NOT NULL,
     message_id TEXT,
     incoming INTEGER NOT NULL,
-    counted_at INTEGER,
     data TEXT NOT NULL
 ) STRICT;
 CREATE UNIQUE INDEX ledger_seen ON ledger (peer_key, message_id, incoming);
-CREATE INDEX ledger_counted ON ledger (peer_key, counted_at) WHERE counted_at IS NOT NULL;
 CREATE INDEX ledger_by_kind ON ledger (peer_key, kind, time);
 
 CREATE TABLE notices (

@@ -4,7 +4,9 @@ use serde::Serialize;
 
 use super::{Audience, Call, ListColleagues, ListInbox, NOTICE, OutcomeStatus};
 use crate::{
-    Client, Colleague, Conversation, Error, RequestId, Result, exchange::Exchange, store::Selection,
+    Client, Colleague, Conversation, Error, Reply, RequestId, Result,
+    exchange::Exchange,
+    store::{Selection, to_json},
 };
 
 const DEFAULT_LIMIT: u32 = 20;
@@ -117,7 +119,16 @@ impl Client {
 }
 
 fn shorten(view: &mut Conversation) {
-    let optional = [&mut view.snippet, &mut view.reply.reply, &mut view.reply.reply_snippet];
+    let Reply { reply, reply_snippet, reply_snippet_language, provenance } = &mut view.reply;
+    let is_long = |each: &mut _| to_json(each).len() > LISTED_BYTES;
+    view.truncated |= provenance.take_if(is_long).is_some();
+    let optional = [
+        &mut view.snippet,
+        &mut view.snippet_language,
+        reply,
+        reply_snippet,
+        reply_snippet_language,
+    ];
     for text in optional.into_iter().flatten().chain([&mut view.text]) {
         view.truncated |= text.len() > LISTED_BYTES;
         text.truncate(text.floor_char_boundary(LISTED_BYTES));

@@ -78,12 +78,23 @@ impl Client {
         }
     }
 
-    /// The inner error is the breaker's refusal, whose record has to be committed all the same.
-    fn check_breaker(&self, records: &ProfileRecords, peer: &Counterpart) -> Result<Result<()>> {
+    /// Whom `to` means, if anything may be sent to them now.
+    pub(super) async fn prepare_recipient(
+        &self,
+        to: Option<&str>,
+    ) -> Result<(RelayId, Counterpart)> {
+        let link = self.settled().await?.unless_refused()?;
+        let colleague = self.recipient(to, &link)?;
+        let relay = self.known_relay()?.ok_or_else(|| link.trouble())?;
+        let peer = self.addressee(relay, &colleague)?;
+        if colleague.disabled {
+            return Err(Error::ColleagueDisabled(colleague.id));
+        }
+        self.check_enabled(&peer)?;
         let breaker = self.breaker()?;
-        let Some(full) = breaker.full(records, peer.key)? else { return Ok(Ok(())) };
-        breaker.stop(records, peer, Direction::Outgoing)?;
-        Ok(Err(breaker.refusal(peer, full)))
+        self.write(|records| breaker.check(records, &peer))?
+            .map_err(|full| breaker.refusal(&peer, full))?;
+        Ok((relay, peer))
     }
 
     pub(super) async fn prepare_question(
@@ -95,42 +106,48 @@ impl Client {
             input.snippet.as_deref(),
             input.snippet_language.as_deref(),
         )?;
-        let link = self.settled().await?.unless_refused()?;
-        let colleague = self.recipient(input.to.as_deref(), &link)?;
-        let relay = self.known_relay()?.ok_or_else(|| link.trouble())?;
-        let peer = self.addressee(relay, &colleague)?;
-        if colleague.disabled {
-            return Err(Error::ColleagueDisabled(colleague.id));
-        }
-        self.check_enabled(&peer)?;
-        self.write(|records| self.check_breaker(records, &peer))??;
+        let (relay, peer) = self.prepare_recipient(input.to.as_deref()).await?;
         Ok((relay, peer, body))
     }
 
     pub async fn send_message(&self, input: SendMessage, call: Call<'_>) -> Result<Outcome> {
         let wait = Wait::new(Occasion::Sending, input.wait_seconds, &self.settings()?, call);
         let (relay, peer, body) = self.prepare_question(&input).await?;
+        let direction = Direction::Outgoing;
         let guard_override = self.pass_guard(&body).await?;
 
-        let (direction, now) = (Direction::Outgoing, clock::now());
-        let exchange = Exchange::new(relay, direction, MessageId(rand::random()), peer, now);
-        self.write(|records| {
-            // Another call may have taken the last place while the user was being asked.
-            if let Err(refusal) = self.check_breaker(records, &exchange.peer)? {
-                return Ok(Err(refusal));
-            }
+        let exchange =
+            Exchange::new(relay, direction, MessageId(rand::random()), peer, clock::now());
+        let mut entry = Entry::about(&exchange, direction, EntryKind::Question, body.bytes());
+        (entry.audit.by, entry.audit.guard_override) = (Some(author(call)), guard_override);
+        self.commit_question(&exchange, &body, entry, |_| Ok(()))?;
+        self.wait(&exchange.request_id, wait).await
+    }
+
+    /// Puts an exchange of ours into the outbox and the ledger, in one commit with `besides`.
+    pub(super) fn commit_question(
+        &self,
+        exchange: &Exchange,
+        body: &Body,
+        mut entry: Entry,
+        besides: impl FnOnce(&ProfileRecords) -> Result<()>,
+    ) -> Result<()> {
+        let breaker = self.breaker()?;
+        entry.audit.approved_by = self.person(|me| me.shared())?.name;
+        let admitted = self.write(|records| {
             if records.questions_on_their_way()? >= OUTBOX_QUESTIONS {
                 return Err(Error::OutboxFull);
             }
-            records.insert(&exchange, &body)?;
-            let mut entry = Entry::about(&exchange, direction, EntryKind::Question, body.bytes());
-            entry.audit.by = Some(author(call));
-            entry.audit.approved_by = self.person(|me| me.shared())?.name;
-            entry.audit.guard_override = guard_override;
-            records.record(&entry.for_mail(exchange.question_id))?;
-            records.count_exchange(&exchange, now).map(Ok)
-        })??;
-        self.wait(&exchange.request_id, wait).await
+            // Another call may have taken the last place while the user was being asked.
+            let admitted = breaker.admit(records, exchange)?;
+            if admitted.is_ok() {
+                records.insert(exchange, body)?;
+                records.record(&entry.for_mail(exchange.question_id))?;
+                besides(records)?;
+            }
+            Ok(admitted)
+        })?;
+        admitted.map_err(|full| breaker.refusal(&exchange.peer, full))
     }
 
     /// The question that `request_id` names, if it may be replied to.
@@ -140,10 +157,10 @@ impl Client {
             return Err(Error::NotIncoming(exchange.request_id));
         }
         self.check_enabled(&exchange.peer)?;
-        match &exchange.mail {
-            Some(reply) if !reply.has_failed() => Err(Error::AlreadyReplied(exchange.request_id)),
-            _ => Ok(exchange),
+        if exchange.is_replied() && exchange.failure().is_none() {
+            return Err(Error::AlreadyReplied(exchange.request_id));
         }
+        Ok(exchange)
     }
 
     pub(super) fn prepare_reply(&self, input: &ReplyMessage) -> Result<(Exchange, Body)> {
@@ -170,6 +187,7 @@ impl Client {
         declined: bool,
         call: Call<'_>,
     ) -> Result<Outcome> {
+        self.target()?;
         let guard_override = self.pass_guard(&answer.body).await?;
         self.write(|records| {
             let exchange = self.repliable(records, exchange.request_id.as_str())?;

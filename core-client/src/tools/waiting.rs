@@ -88,6 +88,7 @@ impl<'a> Wait<'a> {
             *state == State::Held || (*state == State::AwaitingApproval && look.away);
         Some(match state {
             State::Answered | State::Declined => Ending::Replied,
+            State::Unreachable if look.exchange.is_sending() => Ending::InOutbox,
             State::Expired | State::Refused | State::Unreachable => Ending::Failed,
             _ if sending && on_its_way && waited < RECEIPT_TIME => return None,
             State::Outbox if sending || timed_out => Ending::InOutbox,
@@ -222,7 +223,11 @@ impl Client {
             })?;
         }
 
-        let here = words::for_sender(&standing);
+        let here = if exchange.is_incoming() {
+            words::for_own_reply(&standing)
+        } else {
+            words::for_sender(&standing)
+        };
         let (later, again, answer_them) = words::next_steps(audience, id, incoming.as_ref());
         let later =
             if exchange.is_incoming() { "It is delivered by itself.".to_owned() } else { later };

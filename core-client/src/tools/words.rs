@@ -49,6 +49,10 @@ fn held(hold: Option<Hold>) -> (&'static str, &'static str) {
             "their workspace is not trusted, so no model reads it",
             "this workspace is not trusted. Trust it, or reply yourself",
         ),
+        Hold::InvalidSettings => (
+            "a setting of theirs is invalid, so it waits for a person",
+            "a Copilot2Copilot setting is invalid. Correct it, or reply yourself",
+        ),
         Hold::KeyChanged => (
             "they have yet to accept your new key. Tell them your key code",
             "this colleague's key has changed. Compare key codes, then accept it",
@@ -115,7 +119,7 @@ pub fn for_sender(standing: &Standing) -> String {
             "It arrived, but you no longer share a room with them. Their answer can come once you do."
         }
         (State::Unreachable, _) => {
-            "You no longer share a room with them. Join a common room and ask again."
+            "You no longer share a room with them. Ask again once you do. If their id was released, accepting their new key sends this again."
         }
         (State::Other(_), _) => "It is delivered, and in a state that this release does not know.",
     };
@@ -136,7 +140,8 @@ pub fn for_own_reply(delivery: &Standing) -> String {
         State::Delivered => "Your reply is delivered.".to_owned(),
         State::Stored => "Your reply is stored on the relay.".to_owned(),
         State::Unreachable => "Your reply waits until you share a room with them again.".to_owned(),
-        _ => format!("Your reply is not delivered. {}", for_sender(delivery)),
+        State::Outbox => format!("Your reply is waiting. {}", for_sender(delivery)),
+        _ => format!("Your reply was not delivered. {}", for_sender(delivery)),
     }
 }
 

@@ -180,10 +180,12 @@ async fn an_invalid_setting_holds_questions_and_says_why() {
     zhang.configure(|host| {
         host.settings = json!({ "answering.exclude": ["{unclosed"] }).as_object().cloned()
     });
-    assert_has(
-        &li.ask("zhang", "question", 60).await,
-        json!({ "state": "held", "reason": "manual" }),
-    );
+    let held = li.ask("zhang", "question", 60).await;
+    assert_has(&held, json!({ "state": "held", "reason": "invalid_settings" }));
+    let question = zhang.receives("question").await;
+    zhang.client.answer_with_model(&question).unwrap();
+    zhang.reaches(&question, "held:invalid_settings").await;
+    assert_eq!(zhang.model_requests(), 0);
     assert!(zhang.client.status().unwrap().warnings[0].contains("answering.exclude"));
 }
 
@@ -211,8 +213,11 @@ async fn chat_mode_passes_only_an_id_and_fails_closed() {
     );
 
     zhang.host.chat_fails.store(true, Ordering::SeqCst);
-    li.reaches(&li.send("zhang", "second").await, "held:chat_unavailable").await;
+    let second = li.send("zhang", "second").await;
+    li.reaches(&second, "held:chat_unavailable").await;
     assert_eq!(zhang.model_requests(), 0);
+    zhang.set("answering.mode", "background");
+    li.reaches(&second, "answered").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -86,3 +86,18 @@ async fn the_last_exchange_may_be_waited_for_until_another_is_stopped() {
     assert_has(&li.wait(&open, 180).await, json!({ "status": "blocked" }));
     assert_has(&li.wait(&answered, 180).await, json!({ "status": "ok", "reply": "stored" }));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_count_is_shared_by_all_of_the_users_workspaces() {
+    let relay = Relay::start();
+    let (li, _zhang) = User::pair(&relay).await;
+    let second = li.second_workspace("li-2").await;
+    li.set("breaker.limit", "2");
+    li.send("zhang", "one").await;
+    second.send("zhang", "two").await;
+    assert_has(&second.ask("zhang", "three", 0).await, json!({ "status": "blocked" }));
+
+    // An exchange between the two counts once, though both see it.
+    li.send("li-2", "first").await;
+    li.reaches(&li.send("li-2", "second").await, "held:no_model").await;
+}

@@ -199,7 +199,11 @@ async fn without_a_shared_room_a_question_is_unreachable_and_a_reply_waits() {
         ("team".parse::<talk2copilot_protocol::RoomName>().unwrap(), "zhang".parse().unwrap());
     li.client.request(Operation::RemoveMember { room: room.clone(), id }).await.unwrap();
     assert_has(&li.wait(&queued, 60).await, json!({ "status": "error", "state": "unreachable" }));
-    li.reply(&question, "late").await;
+    assert_has(
+        &li.reply(&question, "late").await,
+        json!({ "status": "queued", "state": "unreachable" }),
+    );
+    assert_has(&li.reply(&question, "again").await, json!({ "code": "already_replied" }));
     zhang.restart().await;
     zhang.reaches(&delivered, "unreachable:had_arrived").await;
 

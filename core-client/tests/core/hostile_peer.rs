@@ -183,6 +183,11 @@ async fn what_cannot_be_read_is_reported_and_blocks_nothing() {
     assert_eq!(peer.mail(&sound).await, "delivered");
     assert_eq!(li.inbox().len(), 1);
     li.is_told(NoticeKind::Unreadable).await;
+    assert_eq!(
+        li.client.audit_log().unwrap().len(),
+        2,
+        "one line for the flood, one for the question"
+    );
     let events = li.host.events.lock().unwrap();
     assert!(!events.iter().any(|event| matches!(event, talk2copilot_core::Event::Fault(_))));
 }

@@ -136,3 +136,33 @@ async fn room_mates_see_availability_and_profile_changes() {
         .unwrap();
     shows("role", "新角色").await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_answer_to_an_open_question_follows_its_asker_to_a_new_id() {
+    let relay = Relay::start();
+    let (li, zhang) = User::pair(&relay).await;
+    let asked = li.send("zhang", "question").await;
+    li.reaches(&asked, "held:no_model").await;
+    li.client
+        .save_profile(ProfileForm { id: Some("li-2".into()), ..ProfileForm::default() })
+        .unwrap();
+    li.client.joined().await.unwrap();
+    zhang.reply(&zhang.receives("question").await, "answer").await;
+    li.reaches(&asked, "answered").await;
+    assert_eq!(zhang.inbox().len(), 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn saving_one_token_keeps_the_other_and_a_blank_one_removes_it() {
+    let relay = Relay::start();
+    let li = User::join(&relay, "li").await;
+    for (admin_token, is_admin) in [("", false), (crate::relay::ADMIN_TOKEN, true)] {
+        let admin_token = Some(Secret::new(admin_token));
+        li.client
+            .connect(talk2copilot_core::Connection { admin_token, ..Default::default() })
+            .await
+            .unwrap();
+        li.client.joined().await.unwrap();
+        assert_eq!(li.client.status().unwrap().admin, is_admin);
+    }
+}

@@ -115,6 +115,23 @@ impl User {
         (li, zhang)
     }
 
+    /// Another workspace of the same person, in the same rooms.
+    pub async fn second_workspace(&self, id: &str) -> Self {
+        let mut second = Self::new(id);
+        second.client.close().await;
+        let options = Options {
+            places: Places::in_home(&self.home()).with_profile(second.folder.path().join("second")),
+            stay: Stay::Resident,
+            environment: second.environment.clone(),
+            unreviewed: Unreviewed::NobodyElse,
+        };
+        second.client = Client::open(options, second.host.clone()).unwrap();
+        second.save_profile();
+        second.client.joined().await.unwrap();
+        self.sees(id, true).await;
+        second
+    }
+
     pub async fn set_up(&self, invite: &Invite) {
         let (invite, admin_token) =
             (Some(Secret::new(&invite.to_line())), Some(Secret::new(ADMIN_TOKEN)));
@@ -122,6 +139,10 @@ impl User {
             .connect(Connection { invite, admin_token, ..Connection::default() })
             .await
             .unwrap();
+        self.save_profile();
+    }
+
+    fn save_profile(&self) {
         let form = ProfileForm {
             id: Some(self.id.clone()),
             name: Some(format!("Name of {}", self.id)),
