@@ -102,7 +102,12 @@ key_changed: boolean, disabled: boolean, send_automatically: boolean, };
 /**
  * The host shows all of it, as text.
  */
-export type Confirmation = { title: string, recipient: Recipient, rule: string, text: string, snippet: string | null, snippet_language: string | null, };
+export type Confirmation = { title: string, recipient: Recipient, rule: string,
+/**
+ * The host has to ask in a way that no automatic approval skips: in a chat that a colleague's
+ * question has opened, little else stands between the workspace's secrets and them.
+ */
+insist: boolean, text: string, snippet: string | null, snippet_language: string | null, };
 
 /**
  * An invite, or address and tokens. What is left out stays as it is; a blank token is removed.

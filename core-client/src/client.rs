@@ -255,8 +255,13 @@ impl Client {
     {
         let client = self.clone();
         self.tasks.spawn(self.closed.clone().run_until_cancelled_owned(async move {
+            let mut reported = None;
             while let Err(error) = catch_panic(start(client.clone())).await {
-                client.host.event(Event::Fault(Failure::from(&error)));
+                // A lasting cause, such as a removed folder, would otherwise fill the log.
+                let failure = Failure::from(&error);
+                if reported.replace(failure.clone()).as_ref() != Some(&failure) {
+                    client.host.event(Event::Fault(failure));
+                }
                 let pause = tokio::time::sleep(RESTART_PAUSE);
                 if client.closing.run_until_cancelled(pause).await.is_none() {
                     break;

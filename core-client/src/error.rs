@@ -122,7 +122,7 @@ pub enum Error {
     )]
     ColleagueDisabled(ProfileId),
     #[error(
-        "The breaker has stopped the exchange with {id}: there were {limit} within {window_seconds} seconds. It recovers in {recovery_seconds} seconds. Carry on without them; only the user can reset the breaker."
+        "The breaker has stopped the exchange with {id}: there were {limit} within {window_seconds} seconds. It recovers in {recovery_seconds} seconds. Carry on without them; only the user can reset it, in the panel or with `c2c breaker reset`."
     )]
     Breaker { id: ProfileId, limit: u32, window_seconds: u32, recovery_seconds: i64 },
     #[error("The key of {0} has not changed, so there is nothing to accept.")]
@@ -132,7 +132,7 @@ pub enum Error {
     #[error("Cannot use {path} as a snippet: {cause}. Name a text file, saved as UTF-8.")]
     InvalidSnippet { path: PathBuf, cause: String },
     #[error(
-        "Message and snippet are {0} bytes together, and the limit is {MESSAGE_BYTES} (256 KiB). Shorten them, or hand a file over with send_file."
+        "Message and snippet are {0} bytes together, and the limit is {MESSAGE_BYTES} (256 KiB). Shorten them, or hand a file over with send_file (`c2c send-file`)."
     )]
     TooLarge(usize),
     #[error(

@@ -10,7 +10,7 @@ use ts_rs::TS;
 
 use super::{ReplyMessage, SendMessage, Tool, definitions::RULE, parse};
 use crate::{
-    Client, Result,
+    Client, Mode, Result,
     client::{catch_panic, lock},
 };
 
@@ -25,6 +25,9 @@ pub struct Confirmation {
     #[serde(flatten)]
     pub body: Body,
     pub rule: String,
+    /// The host has to ask in a way that no automatic approval skips: in a chat that a colleague's
+    /// question has opened, little else stands between the workspace's secrets and them.
+    pub insist: bool,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -73,15 +76,16 @@ impl Client {
     /// None if there is nothing to ask: the tool sends nothing, or this call is going to fail.
     pub async fn preview(&self, tool: Tool, input: &Value) -> Option<Confirmation> {
         let describe = async {
-            let (verb, peer, body) = match tool {
+            let (verb, peer, body, insist) = match tool {
                 Tool::SendMessage => {
                     let (_, peer, body) =
                         self.prepare_question(&parse::<SendMessage>(input)?).await?;
-                    ("Ask", peer, body)
+                    ("Ask", peer, body, false)
                 }
                 Tool::ReplyMessage => {
                     let (exchange, body) = self.prepare_reply(&parse::<ReplyMessage>(input)?)?;
-                    ("Reply to", exchange.peer, body)
+                    let insist = exchange.work.in_chat || self.settings()?.mode == Mode::Chat;
+                    ("Reply to", exchange.peer, body, insist)
                 }
                 Tool::ListColleagues | Tool::WaitReply | Tool::ListInbox => return Ok(None),
             };
@@ -90,6 +94,7 @@ impl Client {
                 recipient: Recipient { id: peer.id, name: peer.name },
                 body,
                 rule: RULE.to_owned(),
+                insist,
             }))
         };
         let described = catch_panic(describe).await.transpose()?;

@@ -91,6 +91,7 @@ impl<'a> Wait<'a> {
             State::Unreachable if look.exchange.is_sending() => Ending::InOutbox,
             State::Expired | State::Refused | State::Unreachable => Ending::Failed,
             _ if sending && on_its_way && waited < RECEIPT_TIME => return None,
+            State::Delivered if look.exchange.is_incoming() => Ending::NotWaitedFor,
             State::Outbox if sending || timed_out => Ending::InOutbox,
             State::Stored | State::Delivered if look.offline && (sending || timed_out) => {
                 Ending::Offline
@@ -230,7 +231,7 @@ impl Client {
         };
         let (later, again, answer_them) = words::next_steps(audience, id, incoming.as_ref());
         let later =
-            if exchange.is_incoming() { "It is delivered by itself.".to_owned() } else { later };
+            if exchange.is_incoming() { "It will reach them by itself.".to_owned() } else { later };
         let cut_off = (link.state == LinkState::Trouble).then(|| link.trouble());
         let (status, message) = match (ending, cut_off) {
             (Ending::Replied, _) if standing.state == State::Declined => {

@@ -81,7 +81,7 @@ pub fn for_sender(standing: &Standing) -> String {
     let reason = standing.reason.as_deref().unwrap_or_default();
     let sentence = match (&standing.state, reason) {
         (State::Outbox, THEIR_KEY_CHANGED | "stale_key") => {
-            "Their key has changed, so it waits in the outbox until the user accepts the new one."
+            "Their key has changed, so it waits in the outbox until the new one is accepted, in the panel or with `c2c colleague ID accept-key`."
         }
         (State::Outbox, "") => "It is in the outbox, and goes out once the relay is reached.",
         (State::Outbox, _) => "Their mailbox is full, so it waits in the outbox.",
