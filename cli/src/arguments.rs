@@ -243,6 +243,8 @@ pub enum ReviewAction {
     Edit,
     /// Tell them that no answer will come; needs no draft
     Decline,
+    /// Give the question to the model of `c2c serve` again, as after a failure
+    Retry,
 }
 
 #[derive(Args)]

@@ -33,12 +33,23 @@ async fn main() {
         Ok(Arguments { home, json, command }) => {
             let screen = Arc::new(Screen::new(json));
             let report = commands::run(&App::new(home, screen.clone()), command).await;
-            screen.show(report.unwrap_or_else(|error| Report::failed(&error)))
+            show(screen, report.unwrap_or_else(|error| Report::failed(&error))).await
         }
         Err(mistake) => explain_usage(&mistake),
     };
     // Returning would wait for any thread that is stuck on a prompt or a full pipe.
     std::process::exit(exit as i32);
+}
+
+/// Signals are caught by now, and must still end a program whose reader has stopped reading.
+async fn show(screen: Arc<Screen>, report: Report) -> Exit {
+    let Ok(interrupted) = session::interruption() else { return screen.show(report) };
+    tokio::select! {
+        shown = tokio::task::spawn_blocking(move || screen.show(report)) => {
+            shown.unwrap_or(Exit::Failure)
+        }
+        () = interrupted => Exit::Failure,
+    }
 }
 
 fn explain_usage(mistake: &clap::Error) -> Exit {

@@ -23,8 +23,9 @@ pub async fn run(app: &App, review: Review) -> Result<Report> {
     let decision = match (review.action, text) {
         (None, _) => return Ok(list(&[with_draft(app, id).await?])),
         (Some(ReviewAction::Send), None) => Decision::Send,
-        (Some(ReviewAction::Send), Some(_)) => {
-            return Err(failure(USAGE, "send takes no text. To send another text, use edit."));
+        (Some(ReviewAction::Retry), None) => return retry(app, id).await,
+        (Some(ReviewAction::Send | ReviewAction::Retry), Some(_)) => {
+            return Err(failure(USAGE, "Only edit and decline take a text. Use one of those."));
         }
         (Some(ReviewAction::Edit), Some(text)) => Decision::Edit { text },
         (Some(ReviewAction::Edit), None) => return edit(app, id).await,
@@ -36,6 +37,16 @@ pub async fn run(app: &App, review: Review) -> Result<Report> {
 async fn decide(app: &App, id: &str, decision: Decision) -> Result<Report> {
     let outcome = app.online(async |client| client.review(id, decision).await).await?;
     Ok(messages::report(&outcome, Waited::No))
+}
+
+async fn retry(app: &App, id: &str) -> Result<Report> {
+    app.online(async |client| {
+        client.answer_with_model(id)?;
+        // A running `serve` hears of it through the connection. Without one it waits on disk.
+        client.joined().await.ok();
+        Ok(Report::done("The model takes it up again, once `c2c serve` is running."))
+    })
+    .await
 }
 
 async fn with_draft(app: &App, id: &str) -> Result<Conversation> {

@@ -1,9 +1,9 @@
 //! Readable output. A page takes any text, and no text can do more than fill its own place:
-//! nothing in it is obeyed, and none of it reaches the left margin by a line break or by wrapping.
+//! nothing in it is obeyed, it starts no line, and on a terminal its further rows are indented.
 
 use console::{Style, measure_text_width};
 use serde_json::Value;
-use textwrap::{Options, WordSplitter};
+use textwrap::{Options, WordSeparator, WordSplitter, core::Word};
 
 use super::printable;
 
@@ -130,7 +130,12 @@ impl Page {
             let rows = match (width, continued) {
                 (Some(width), Some(continued)) => {
                     let leaves_room = continued.len() <= (width * 2 / 3).max(QUOTE.len());
+                    let separator = match *lead {
+                        QUOTE => WordSeparator::AsciiSpace,
+                        _ => WordSeparator::Custom(words_and_commands),
+                    };
                     let options = Options::new(width)
+                        .word_separator(separator)
                         .word_splitter(WordSplitter::NoHyphenation)
                         .initial_indent(lead)
                         .subsequent_indent(if leaves_room { continued } else { CONTINUED });
@@ -143,6 +148,16 @@ impl Page {
         }
         rendered
     }
+}
+
+/// A `command` counts as one word, so that it can be copied from one row.
+fn words_and_commands(text: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let mut in_command = false;
+    let words = text.split_inclusive(move |character| {
+        in_command ^= character == '`';
+        character == ' ' && !in_command
+    });
+    Box::new(words.map(Word::from))
 }
 
 /// JSON Lines.

@@ -1,0 +1,17 @@
+//! `c2c` as its users run it: real processes, a real relay, and real servers in between.
+
+#![allow(clippy::unwrap_used)]
+
+mod admission;
+mod exchange;
+mod input;
+mod networks;
+mod people;
+mod processes;
+mod rooms;
+mod serve;
+mod setup;
+mod support;
+mod terminal;
+mod tokens;
+mod usage;
