@@ -72,10 +72,10 @@ async function exportAuditLog(core: Core): Promise<Note> {
 export async function checkConnection(core: Core, model: Model): Promise<ConnectionCheck[]> {
   const tryModel = async (): Promise<Omit<ConnectionCheck, "step">> => {
     if (model.access === "needs_consent") {
-      return { verdict: "not_checked", message: "Background answers are not allowed.", code: null };
+      return { verdict: "not_checked", message: "background answers are not allowed", code: null };
     }
     try {
-      return { verdict: "ok", message: `${await model.probe()} answers.`, code: null };
+      return { verdict: "ok", message: `${await model.probe()} responds`, code: null };
     } catch (error) {
       return { verdict: "failed", ...failureOf(error) };
     }
@@ -89,7 +89,7 @@ export function createActions(core: Core, model: Model, chat: Chat, extensionId:
     connect: async (input) => (await core.call("connect", input)).warnings.join(" ") || undefined,
     saveProfile: (input) => quietly(core.call("save_profile", input)),
     allowBackgroundAnswers: async () =>
-      `Background answers are allowed, with ${await model.probe()}.`,
+      `Background answers are allowed. The model is ${await model.probe()}.`,
     chooseModel: () => quietly(model.choose()),
     toggleDoNotDisturb: () => {
       const settings = vscode.workspace.getConfiguration(`${SECTION}.answering`);
@@ -129,7 +129,7 @@ export function createActions(core: Core, model: Model, chat: Chat, extensionId:
       return "The breaker counts from zero again.";
     },
     clearHistory: async () => {
-      const detail = "Open and unread conversations stay, and so does the audit log.";
+      const detail = "Open, unread and undelivered ones stay, and so does the audit log.";
       if (!(await confirm("Delete the finished conversations?", "Delete", detail)))
         return undefined;
       const count = await core.call("clear_history", {});

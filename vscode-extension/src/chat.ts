@@ -10,7 +10,7 @@ const OPEN_AS_AGENT = `workbench.action.chat.open${AGENT}`;
 /** Agents are loaded some seconds after a window opens. */
 const LOADING_MS = 10_000;
 
-const { executeCommand } = vscode.commands;
+const { executeCommand, getCommands } = vscode.commands;
 
 async function eventually(isSo: () => Promise<boolean> | boolean, orElse: string): Promise<void> {
   const deadline = Date.now() + LOADING_MS;
@@ -48,7 +48,9 @@ export class Chat {
       await vscode.workspace.fs.stat(boundary).then(undefined, () => {
         throw new Error(`${BOUNDARY_FILE} is missing; reinstall the extension`);
       });
-      await eventually(() => this.#agentIsLoaded(), `VS Code does not offer the agent ${AGENT}`);
+      const canOpen = async () =>
+        (await this.#agentIsLoaded()) && (await getCommands()).includes(OPEN_AS_AGENT);
+      await eventually(canOpen, `VS Code does not offer the agent ${AGENT}`);
       await openFreshChat();
       if (!(await this.#agentIsLoaded())) throw new Error(`the agent ${AGENT} has gone`);
       await executeCommand(OPEN_AS_AGENT, { query, attachFiles: [boundary] });
@@ -72,7 +74,7 @@ export class Chat {
     if (agents.some(({ id }) => vscode.Uri.parse(id).fsPath !== ours)) {
       throw new Error(`another agent is also called ${AGENT}; rename that one`);
     }
-    return agents.length === 1 && (await vscode.commands.getCommands()).includes(OPEN_AS_AGENT);
+    return agents.length === 1;
   }
 
   /** The commands act on the chat that was focused last, so two openings must not interleave. */

@@ -17,7 +17,8 @@ const NOT_CONFIRMED = {
 function asMarkdown({ recipient, text, snippet, snippet_language, rule }: Confirmation): string {
   const language = snippet_language ? ` (${markdownText(snippet_language)})` : "";
   return [
-    `**To:** ${markdownText(`${recipient.name} (${recipient.id})`)}`,
+    // Chat folds all but the first lines away, so these say that there is more.
+    `**To:** ${markdownText(`${recipient.name} (${recipient.id})`)}${snippet ? ", with a snippet" : ""}`,
     markdownQuote(text),
     ...(snippet ? [`**Snippet**${language}`, markdownCode(snippet, snippet_language)] : []),
     markdownText(rule),
@@ -75,23 +76,16 @@ class CoreTool implements vscode.LanguageModelTool<Input> {
   async #run(input: Input, token: vscode.CancellationToken): Promise<JsonValue> {
     if (this.#tool === "reply_message" && !(await this.#mayReply(input))) return NOT_CONFIRMED;
     const location = vscode.ProgressLocation.Window;
-    return vscode.window.withProgress({ location, title: this.#label }, (progress) => {
+    return vscode.window.withProgress({ location }, (progress) => {
       const onProgress = ({ message }: Progress) => progress.report({ message: inert(message) });
       return this.#core.call("call_tool", { tool: this.#tool, input }, { token, onProgress });
     });
   }
 
-  /**
-   * Autopilot skips chat's confirmation, and a tool cannot tell whether it did. A chat that a
-   * colleague's question has started can read secrets, so its reply is put to the user here too.
-   */
+  /** Autopilot skips chat's confirmation, and a tool cannot tell whether it did. */
   async #mayReply(input: Input): Promise<boolean> {
     const shown = await this.#core.call("preview", { tool: this.#tool, input });
-    if (!shown) return true;
-    const { mode } = await this.#core.call("status", {});
-    const { state } = await this.#core.call("conversation", { request_id: `${input.request_id}` });
-    if (mode !== "chat" && state !== "answering") return true;
-    return confirm(shown.title, "Send Reply", asText(shown));
+    return !shown?.insist || confirm(shown.title, "Send Reply", asText(shown));
   }
 }
 

@@ -129,6 +129,24 @@ test("two people in VS Code, with the relay between them", async (t) => {
     sent.push(message, snippet);
   });
 
+  await t.test("cancelling a call ends its wait, and not its question", async () => {
+    const { model } = answerer;
+    let mayAnswer = false;
+    answerer.model = (messages) => until("the cancelling", () => mayAnswer && model(messages));
+    const input = { message: "And for invoices?", wait_seconds: 180 };
+    const turn = await asker.chat.startTool("talk2copilot_send_message", input);
+    await asker.chat.confirm("Allow");
+    const progress = asker.page.locator(".statusbar").getByText("Their model is answering");
+    await progress.waitFor();
+    await run(asker, "workbench.action.chat.cancel");
+    await asker.chat.finished(turn);
+    await progress.waitFor({ state: "hidden" });
+
+    mayAnswer = true;
+    await answerer.notification(input.message, "Send");
+    await asker.notification("zhang-orders has answered your question");
+  });
+
   await t.test("no sent text is in the relay's state or log, or in the extension's log", () => {
     const files = readdirSync(relay.stateDirectory).map((file) =>
       readFileSync(joinPath(relay.stateDirectory, file)),

@@ -14,6 +14,7 @@ const SETTINGS = {
   "workbench.tips.enabled": false,
   // Built-in extensions report in spite of --disable-telemetry.
   "telemetry.telemetryLevel": "off",
+  "remote.autoForwardPorts": false,
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
 };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { click, press } from "./buttons.mjs";
 import { Chat } from "./chat.mjs";
-import { until } from "./processes.mjs";
+import { PATIENCE_MS, until } from "./processes.mjs";
 import { targetFolder } from "./programs.mjs";
 
 const STAND_IN = "talk2copilot-test.stand-in";
@@ -166,7 +166,7 @@ export class Window {
   }
 
   async #ready() {
-    await until("the stand-in for Copilot to activate", () => this.host);
+    await until("the stand-in for Copilot to activate", () => this.host, 3 * PATIENCE_MS);
     await this.page.locator(".monaco-workbench .statusbar").waitFor();
   }
 }

@@ -228,7 +228,7 @@ export function ConversationView({ request_id, destination, shown }: Props): VNo
           {provenance && <Sources provenance={provenance} />}
         </Message>
       )}
-      {!conversation.draft && (
+      {!conversation.draft && (isIncoming || !reply) && (
         <p class="muted" role="status">
           <Plain text={conversation.explanation} />
         </p>

@@ -32,10 +32,10 @@ export function ProfileSection({ status: { profile, rooms, relay } }: { status: 
           <Field label="Name" {...field("name")} />
           <Field label="Workspace id" {...field("id")} />
         </div>
-        <Field label="Role" placeholder="Backend developer" {...field("role")} />
+        <Field label="Role" placeholder="For example: backend developer" {...field("role")} />
         <Field
           label="Scope"
-          placeholder="The order service and its database"
+          placeholder="For example: the order service and its database"
           hint="What this workspace is responsible for. Agents go by it to choose whom to ask."
           {...field("scope")}
         />

@@ -29,7 +29,7 @@ function Checks({ checks }: { checks: ConnectionCheck[] }): VNode {
       {checks.map(({ step, verdict, message }) => (
         <li key={step}>
           <Badge light={{ ...VERDICTS[verdict], label: STEPS[step] }} />
-          <Plain text={message || "Not checked."} />
+          <Plain text={message || "not checked"} />
         </li>
       ))}
     </ul>

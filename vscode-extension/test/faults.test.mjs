@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join as joinPath } from "node:path";
+import { test } from "node:test";
+import { until, World } from "./harness/index.mjs";
+import { join, joinInTerminal, statusSays, tool } from "./harness/product.mjs";
+import { binary } from "./harness/programs.mjs";
+
+const PLATFORM = `${process.platform}-${process.arch}`;
+const LIBRARY = `libtalk2copilot_node.${process.platform === "darwin" ? "dylib" : "so"}`;
+
+test("faults in the core", async (t) => {
+  const world = new World(t);
+  const relay = await world.relay();
+  const invite = await relay.invite();
+  const zhang = await world.colleague("zhang", { env: { TALK2COPILOT_PANIC_AT: "tool,link" } });
+  const native = joinPath(zhang.extensionFolder, `native/${PLATFORM}.node`);
+  // Only a debug build can be made to panic.
+  copyFileSync(binary(LIBRARY), native);
+  const window = await zhang.open(world.repository("shop"));
+  await join(window, invite, { id: "zhang" });
+  const li = await joinInTerminal(world, invite, { id: "li" });
+
+  /** The status bar and a tool's result both give the reason. */
+  const afterReloadSays = async (code, pattern) => {
+    await window.reload();
+    await window.activated();
+    await statusSays(window, pattern);
+    const call = await window.chat.callTool("talk2copilot_list_inbox", {}, { confirm: "Allow" });
+    assert.match(call.confirmation, /could not be checked/);
+    const result = JSON.parse(call.result);
+    assert.deepEqual([result.status, result.code], ["error", code]);
+    assert.match(result.message, pattern);
+  };
+
+  await t.test("a panic does not take the window down", async () => {
+    const { pid } = window.host;
+    const { status, code } = await tool(window, "list_colleagues");
+    assert.deepEqual([status, code], ["error", "internal"]);
+    const { colleagues } = await tool(window, "list_colleagues", { include_offline: true });
+    assert.equal(colleagues[0].id, "li");
+
+    await li.sees(await li.ask("zhang", "Still there?"), "held");
+    await until("the panic to be logged", () => /internal: .*drill at link/.test(zhang.log));
+    const { messages } = await tool(window, "list_inbox");
+    assert.deepEqual(
+      messages.map(({ text }) => text),
+      ["Still there?"],
+    );
+    assert.equal(await window.evaluate(() => process.pid), pid);
+  });
+
+  await t.test("a damaged profile is reported, and left untouched", async () => {
+    const storage = joinPath(zhang.userData, "User/globalStorage/talk2copilot.copilot2copilot");
+    const files = readdirSync(storage, { recursive: true }).map((file) => joinPath(storage, file));
+    const database = files.find((file) => /\.(db|sqlite3?)$/.test(file));
+    // The open database keeps its own files, so closing it cannot mend these.
+    for (const file of files.filter((file) => file.startsWith(database))) rmSync(file);
+    const junk = "This is no database. ".repeat(50);
+    writeFileSync(database, junk);
+    await afterReloadSays("damaged", /is damaged .* Restore it from a backup/);
+    assert.equal(readFileSync(database, "utf8"), junk);
+  });
+
+  await t.test("a package without this platform says so", async () => {
+    rmSync(native);
+    await afterReloadSays(
+      "unsupported_platform",
+      new RegExp(`not built for ${PLATFORM}\\. Install`),
+    );
+    await window.command("Copilot2Copilot: Open Panel");
+    await window.webview.getByRole("alert").getByText(`not built for ${PLATFORM}`).waitFor();
+  });
+});
