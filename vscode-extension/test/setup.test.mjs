@@ -166,12 +166,17 @@ test("setting up, and what goes wrong on the way", async (t) => {
     await window.dialog("Delete");
     await page.getByText("1 conversation is deleted").waitFor();
 
-    const file = joinPath(world.folder("export"), "audit.jsonl");
+    const file = joinPath(zhang.home, "copilot2copilot-audit.jsonl");
     await push(page, "Export audit log");
     await until("the save dialog", async () =>
       (await window.quickInput.locator("input").inputValue()).endsWith(".jsonl"),
     );
-    await window.input(file);
+    // The dialog ignores Enter while it lists the folder.
+    await until("the save dialog to close", async () => {
+      if (await window.quickInput.isHidden()) return true;
+      await window.page.keyboard.press("Enter");
+      return window.quickInput.waitFor({ state: "hidden", timeout: 2000 }).catch(() => false);
+    });
     await page.getByText("The audit log is saved").waitFor();
     const entries = readFileSync(file, "utf8").trimEnd().split("\n").map(JSON.parse);
     assert.deepEqual(
