@@ -271,6 +271,13 @@ impl Client {
     }
 }
 
+/// Reading files takes long enough to need a thread of its own.
+pub(crate) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|cause| Error::Internal(cause.to_string()))
+}
+
 pub(crate) async fn catch_panic<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     let outcome = AssertUnwindSafe(work).catch_unwind().await;
     outcome.unwrap_or_else(|payload| Err(Error::from_panic(&*payload)))

@@ -1,7 +1,7 @@
 //! Exchanges as hosts and models see them.
 
 use serde::Serialize;
-use talk2copilot_protocol::{KeyCode, ProfileId, Provenance};
+use talk2copilot_protocol::{FileFacts, KeyCode, ProfileId, Provenance};
 use ts_rs::TS;
 
 use crate::{
@@ -28,6 +28,10 @@ pub struct Conversation {
     pub text: String,
     pub snippet: Option<String>,
     pub snippet_language: Option<String>,
+    /// With a file, `text` is its note.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub file: Option<FileView>,
     pub unread: bool,
     pub replied: bool,
     pub state: State,
@@ -61,6 +65,14 @@ pub struct Reply {
     pub reply_snippet_language: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub provenance: Option<Provenance>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct FileView {
+    #[serde(flatten)]
+    pub facts: FileFacts,
+    /// Where a received file is.
+    pub saved_path: Option<String>,
 }
 
 /// An answer that waits for review.
@@ -123,7 +135,8 @@ impl Client {
             let view = self.view(records, &exchange)?;
             let Reply { reply, reply_snippet, .. } = &view.reply;
             let optional = [&view.snippet, reply, reply_snippet].into_iter().flatten();
-            let always = [exchange.peer.id.as_str(), &view.name, &view.text];
+            let file = view.file.as_ref().map_or("", |file| &file.facts.name);
+            let always = [exchange.peer.id.as_str(), &view.name, &view.text, file];
             let texts: Vec<&str> = optional.map(String::as_str).chain(always).collect();
             if query.is_empty() || texts.iter().any(|text| folded(text).contains(&query)) {
                 found.push((exchange, view));
@@ -169,6 +182,9 @@ impl Client {
         let (from, to, explanation) = match (exchange.direction, own_reply) {
             (Direction::Outgoing, _) => (own_id, their_id, words::for_sender(&standing)),
             (_, Some(reply)) => (their_id, own_id, words::for_own_reply(&reply.delivery)),
+            (_, None) if !exchange.expects_reply() => {
+                (their_id, own_id, "The file is stored.".to_owned())
+            }
             (_, None) => (their_id, own_id, words::for_receiver(&standing)),
         };
 
@@ -205,6 +221,12 @@ impl Client {
             text: question.text,
             snippet: question.snippet,
             snippet_language: question.snippet_language,
+            file: exchange.file.clone().map(|file| {
+                let saved = file.saved_name.filter(|_| exchange.is_incoming());
+                let saved_path =
+                    saved.map(|name| self.places.files().join(name).to_string_lossy().into_owned());
+                FileView { facts: file.facts, saved_path }
+            }),
             unread: exchange.unread,
             replied: exchange.is_replied(),
             state: standing.state,

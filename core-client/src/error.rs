@@ -139,6 +139,34 @@ pub enum Error {
         "Nothing was sent: line {line} of the {part} holds what looks like {kind}. Take it out and send again. Only a person can override this guard."
     )]
     SecretFound { part: &'static str, kind: &'static str, line: u32 },
+    #[error("Cannot read {path:?} ({cause}). Check the path, and that the file is yours to read.")]
+    UnreadableFile { path: PathBuf, cause: io::Error },
+    #[error(
+        "{path:?} is {what}. Name one plain file; a folder has to be packed into an archive first."
+    )]
+    NotAFile { path: PathBuf, what: &'static str },
+    #[error(
+        "{path:?} has {size} bytes, and the limit is 64 MiB. Compress it, or send the part that matters."
+    )]
+    FileTooLarge { path: PathBuf, size: u64 },
+    #[error(
+        "{0:?} has changed since it was checked, so it was not sent. Make a copy, and send that."
+    )]
+    FileChanged(PathBuf),
+    #[error(
+        "{0} is offline, and a file needs both sides online. Send it when they are back; a message would wait for them."
+    )]
+    ColleagueOffline(ProfileId),
+    #[error(
+        "{0} has a new key. The user has to compare key codes and accept it before a file can be sent."
+    )]
+    KeyChanged(ProfileId),
+    #[error("The client of {0} does not take files. Ask them to update it, or send a snippet.")]
+    FilesUnsupported(ProfileId),
+    #[error("The user did not confirm, so the file was not sent. Do not send it another way.")]
+    NotConfirmed,
+    #[error("No transfer with the request_id {0:?} is under way. It may have just ended.")]
+    NoTransfer(String),
     #[error(
         "{OUTBOX_QUESTIONS} questions are still on their way. Wait until colleagues have received them."
     )]

@@ -8,7 +8,7 @@ use talk2copilot_protocol::{
 };
 use ts_rs::TS;
 
-use crate::clock::Millis;
+use crate::{clock::Millis, files::Attachment};
 
 /// Names an exchange in this profile. It is made here, so that no peer can choose one.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
@@ -16,7 +16,7 @@ use crate::clock::Millis;
 pub struct RequestId(String);
 
 impl RequestId {
-    fn random() -> Self {
+    pub(crate) fn random() -> Self {
         Self(format!("r{}", data_encoding::HEXLOWER.encode(&rand::random::<[u8; 6]>())))
     }
 
@@ -95,6 +95,16 @@ pub(crate) enum Rejection {
     InboxFull,
     /// A reply to a question that its receiver did not ask this person, or no longer waits for.
     Unsolicited,
+    /// The receiver has disabled the sender.
+    FilesRefused,
+    QuotaFull,
+    DiskFull,
+    CannotStore,
+    Busy,
+    CancelledByReceiver,
+    BadSize,
+    BadOrder,
+    BadHash,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -186,6 +196,9 @@ pub(crate) struct Exchange {
     pub mail: Option<Mail>,
     #[serde(default)]
     pub work: Work,
+    /// With a file, the question is its note.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<Attachment>,
 }
 
 /// A reply, or the draft of one.
@@ -218,6 +231,7 @@ impl Exchange {
             unread: direction == Direction::Incoming,
             mail: (direction == Direction::Outgoing).then(|| Mail::new(question_id, now)),
             work: Work::default(),
+            file: None,
         }
     }
 
@@ -229,9 +243,20 @@ impl Exchange {
         self.replied_at.is_some()
     }
 
+    pub fn expects_reply(&self) -> bool {
+        self.file.as_ref().is_none_or(|file| file.has_note)
+    }
+
+    /// Whether our file is on its way. It travels in chunks, and not as mail.
+    pub fn is_transferring(&self) -> bool {
+        self.file.is_some() && !self.is_incoming() && self.is_sending()
+    }
+
     /// Whether a reply is still to come, from us or from them.
     pub fn is_open(&self) -> bool {
-        !self.is_replied() && !self.mail.as_ref().is_some_and(Mail::has_failed)
+        self.expects_reply()
+            && !self.is_replied()
+            && !self.mail.as_ref().is_some_and(Mail::has_failed)
     }
 
     /// Whether our mail is in the outbox. A reply stays there through the loss of the last shared
@@ -279,6 +304,9 @@ impl Exchange {
             return;
         }
         mail.delivery = State::Delivered.into();
+        if let (Direction::Outgoing, Some(file)) = (self.direction, &mut self.file) {
+            file.saved_name = file.saved_name.take().or(status.saved_name);
+        }
         if self.is_incoming() || self.is_replied() || self.counter >= Some(status.counter) {
             return;
         }
@@ -313,7 +341,13 @@ impl Exchange {
             Some(Hold::Disabled) => Hold::Manual.into(),
             _ => self.standing.clone(),
         };
-        StatusContent { state: state.to_string(), reason, counter: self.counter.unwrap_or(0) }
+        let saved_name = self.file.as_ref().and_then(|file| file.saved_name.clone());
+        StatusContent {
+            state: state.to_string(),
+            reason,
+            counter: self.counter.unwrap_or(0),
+            saved_name,
+        }
     }
 
     /// Follows a colleague to the new key that the user has accepted. Whoever holds it has seen
@@ -325,7 +359,8 @@ impl Exchange {
 
     /// Puts a question of ours back into the outbox, unless it is answered, expired or refused.
     pub fn send_again(&mut self) {
-        let unanswered = !self.is_incoming() && !self.is_replied();
+        // A file was confirmed for one moment and one key.
+        let unanswered = !self.is_incoming() && !self.is_replied() && self.file.is_none();
         if let Some(mail) = &mut self.mail
             && unanswered
             && !matches!(mail.delivery.state, State::Expired | State::Refused)

@@ -4,7 +4,9 @@ use futures_util::future::BoxFuture;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Failure, ModelError, ModelReply, ModelRequest, Notice, RequestId};
+use crate::{
+    Direction, Failure, ModelError, ModelReply, ModelRequest, Notice, RequestId, exchange::Exchange,
+};
 
 /// The core bounds every wait on these methods, so a host need not.
 pub trait Host: Send + Sync + 'static {
@@ -46,7 +48,8 @@ pub enum Event {
     Fault(Failure),
 }
 
-/// A yes-or-no question for the person. It never holds a colleague's text.
+/// A yes-or-no question for the person, to be shown whole and as plain text. A blank line ends
+/// its headline. It never holds a colleague's text.
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct Prompt {
     pub message: String,
@@ -69,10 +72,16 @@ impl ChatRequest {
         Self { query }
     }
 
-    pub(crate) fn to_continue(id: &RequestId) -> Self {
+    pub(crate) fn to_continue(exchange: &Exchange) -> Self {
+        let news = match (exchange.direction, &exchange.file) {
+            (Direction::Outgoing, _) => "answered my question",
+            (Direction::Incoming, Some(_)) => "sent me a file, which is at its saved_path",
+            (Direction::Incoming, None) => "asked me a question",
+        };
         let query = format!(
-            "A colleague has answered my question. Read both by calling list_inbox with request_id \
-             {id}, and tell me what the answer means for my work."
+            "A colleague has {news}. Call list_inbox with request_id {}, and tell me what it means \
+             for my work.",
+            exchange.request_id
         );
         Self { query }
     }

@@ -29,6 +29,8 @@ pub enum NoticeKind {
     Answered,
     /// A reply that no call was waiting for.
     Reply,
+    /// A file has been received.
+    File,
     Undelivered,
     Unreadable,
     Breaker,
@@ -42,7 +44,7 @@ pub enum NoticeKind {
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct Notice {
     pub kind: NoticeKind,
-    /// Holds nothing from a colleague but their id, and a draft's file names.
+    /// Holds nothing from a colleague but their id, and file names.
     pub message: String,
     pub conversation: Option<Conversation>,
 }
@@ -102,7 +104,10 @@ impl Client {
             if !is_news {
                 continue;
             }
-            if let (NoticeKind::Reply, Some(exchange), true) = (notice.kind, &about, is_first)
+            // A file's note is a question, and gets its chat from triage.
+            if let (NoticeKind::Reply | NoticeKind::File, Some(exchange), true) =
+                (notice.kind, &about, is_first)
+                && (notice.kind == NoticeKind::Reply || !exchange.expects_reply())
                 && self.continue_in_chat_unasked(exchange).await?
             {
                 continue;

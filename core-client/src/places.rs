@@ -25,7 +25,9 @@ pub struct Places {
 impl Places {
     /// One whole identity in one folder.
     pub fn in_home(home: &Path) -> Self {
-        Self { person: home.to_owned(), profile: home.join("profile"), self_contained: true }
+        // Paths of received files are shown in full.
+        let person = std::path::absolute(home).unwrap_or_else(|_| home.to_owned());
+        Self { profile: person.join("profile"), person, self_contained: true }
     }
 
     /// The person in the user's data folder, with the profile for `workspace` (any text that names
@@ -43,19 +45,27 @@ impl Places {
         Self { profile, ..self }
     }
 
+    pub(crate) fn files(&self) -> PathBuf {
+        self.profile.join("files")
+    }
+
     pub(crate) fn signals(&self) -> PathBuf {
         self.person.join("signals")
     }
 
     pub(crate) fn create(&self) -> Result<()> {
         for folder in [&self.person, &self.signals(), &self.profile] {
-            let mut builder = fs::DirBuilder::new();
-            #[cfg(unix)]
-            std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-            builder.recursive(true).create(folder).map_err(Error::file(folder))?;
+            create_private(folder).map_err(Error::file(folder))?;
         }
         Ok(())
     }
+}
+
+pub(crate) fn create_private(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }
 
 /// Opens a file that only its owner can read, creating it empty if need be.

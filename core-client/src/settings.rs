@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use talk2copilot_protocol::limits::CHUNKS_IN_FLIGHT;
 use ts_rs::TS;
 
 use crate::{Error, Result, workspace};
@@ -52,6 +53,14 @@ pub struct Settings {
     #[serde(rename = "breaker.window_seconds")]
     #[schemars(range(min = 1, max = 86_400))]
     pub breaker_window_seconds: u32,
+    /// How many MiB the folder of received files may hold. Past that, senders are refused.
+    #[serde(rename = "files.quota_mib")]
+    #[schemars(range(min = 0, max = 1_000_000))]
+    pub files_quota_mib: u32,
+    /// How many chunks of a file that you send may be on their way at once, at most.
+    #[serde(rename = "files.chunks_in_flight")]
+    #[schemars(range(min = 1, max = CHUNKS_IN_FLIGHT))]
+    pub chunks_in_flight: u32,
     /// A file of PEM certificates to trust for the relay, besides the system's own.
     #[serde(rename = "network.ca_file")]
     pub ca_file: String,
@@ -68,6 +77,8 @@ impl Default for Settings {
             history_length: 200,
             breaker_limit: 10,
             breaker_window_seconds: 300,
+            files_quota_mib: 1024,
+            chunks_in_flight: CHUNKS_IN_FLIGHT,
             ca_file: String::new(),
         }
     }

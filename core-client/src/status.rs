@@ -5,7 +5,7 @@ use talk2copilot_protocol::{KeyCode, Operation, ProfileId, RelayAddress, RoomNam
 use ts_rs::TS;
 
 use crate::{
-    Client, Error, Failure, LinkState, Mode, ModelAccess, Result, State, Waiting, clock,
+    Client, Error, Failure, LinkState, Mode, ModelAccess, Result, State, Transfer, Waiting, clock,
     link::missing_fields, store::Selection,
 };
 
@@ -23,6 +23,7 @@ pub struct Status {
     pub profile: ProfileView,
     pub rooms: Vec<RoomChoice>,
     pub waiting: Vec<Waiting>,
+    pub transfers: Vec<Transfer>,
     /// Conversations that are unread, or whose draft waits for review.
     pub unread: u32,
     pub drafts: u32,
@@ -119,6 +120,7 @@ impl Client {
             },
             rooms,
             waiting: link.waiting,
+            transfers: link.transfers,
             unread: unread_count,
             drafts: drafts.count() as u32,
             mode: settings.mode,

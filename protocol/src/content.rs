@@ -82,15 +82,18 @@ pub struct ReplyContent {
 }
 
 /// The receiver's word on a piece of mail. It travels as plain JSON under the seal.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StatusContent {
-    /// `delivered`, `answering`, `awaiting_approval`, `held`, `unsupported` or `unreadable`.
+    /// `delivered`, `answering`, `awaiting_approval`, `held`, or why the mail was not taken.
     /// Any other is shown as it came.
     pub state: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// Rises with every change, so that a replayed status cannot undo a later one.
     pub counter: u32,
+    /// For a file: the name that it is stored under.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub saved_name: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -156,7 +159,7 @@ fn check_size(json: &[u8], body: &Body) -> Result<(), ContentError> {
     Ok(())
 }
 
-fn encode(fields: &impl Serialize, body: &Body) -> Result<Vec<u8>, ContentError> {
+pub(crate) fn encode(fields: &impl Serialize, body: &Body) -> Result<Vec<u8>, ContentError> {
     let json = to_json(fields).into_bytes();
     check_size(&json, body)?;
     let snippet = body.snippet.as_deref().unwrap_or_default();
@@ -164,7 +167,9 @@ fn encode(fields: &impl Serialize, body: &Body) -> Result<Vec<u8>, ContentError>
 }
 
 /// Bytes after the third field are left for later releases.
-fn decode<Fields: DeserializeOwned>(mut plain: &[u8]) -> Result<(Fields, Body), ContentError> {
+pub(crate) fn decode<Fields: DeserializeOwned>(
+    mut plain: &[u8],
+) -> Result<(Fields, Body), ContentError> {
     let mut next = || {
         let field = fields::take(&mut plain).and_then(|field| str::from_utf8(field).ok());
         field.ok_or(ContentError::Malformed)

@@ -32,6 +32,9 @@ impl Kind {
     pub const QUESTION: Self = Self(1);
     pub const REPLY: Self = Self(2);
     pub const STATUS: Self = Self(3);
+    pub const FILE_OFFER: Self = Self(4);
+    pub const FILE_DATA: Self = Self(5);
+    pub const FILE_SIGNAL: Self = Self(6);
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

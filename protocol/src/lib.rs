@@ -8,6 +8,7 @@ mod close;
 mod content;
 mod envelope;
 mod fields;
+mod file;
 mod frames;
 mod invite;
 mod keys;
@@ -25,6 +26,7 @@ pub use content::{
     Author, Body, ContentError, FileRead, Provenance, QuestionContent, ReplyContent, StatusContent,
 };
 pub use envelope::{Class, Envelope, EnvelopeError, Header, Kind, SUITE, associated_data};
+pub use file::{FILES_CAPABILITY, FileData, FileFacts, FileOffer, FileSignal};
 pub use frames::{
     Availability, Challenge, FromRelay, Login, OwnRoom, Presence, ToRelay, Visibility, Welcome,
 };

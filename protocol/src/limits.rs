@@ -14,6 +14,15 @@ pub const SEALED_MAIL_BYTES: usize = MESSAGE_BYTES + MESSAGE_FIELDS_BYTES + KIB;
 /// A sealed status. They have their own quota, so this bounds the disk that they can take.
 pub const SEALED_STATUS_BYTES: usize = 2 * KIB;
 
+/// One file. The sender reads it twice, and the receiver's quota reserves all of it.
+pub const FILE_BYTES: u64 = 64 * MIB as u64;
+/// One chunk of a file. Each end holds one at a time.
+pub const CHUNK_BYTES: usize = 512 * KIB;
+/// Every chunk but the last is a whole number of these.
+pub const FILE_BLOCK_BYTES: usize = 16 * KIB;
+/// Unacknowledged chunks of one file. More than the relay queues for a receiver would be dropped.
+pub const CHUNKS_IN_FLIGHT: u32 = 12;
+
 /// One WebSocket message. Each connection may buffer this much.
 pub const FRAME_BYTES: usize = MIB;
 /// One WebSocket message before the log-in is checked.

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Client, Direction, Error, Event, Failure, ModelAccess, NoticeKind, RequestId, Result, State,
     Unreviewed,
-    client::lock,
+    client::{blocking, lock},
     clock,
     exchange::{Answer, Exchange, Hold},
     guard,
@@ -39,13 +39,9 @@ struct Trail {
     model: Option<String>,
 }
 
-/// Reading files takes long enough to need a thread of its own.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|cause| Error::Internal(cause.to_string()))
-}
-
 impl Client {
-    async fn workspace(&self) -> Result<Arc<Workspace>> {
+    /// With the files that are stored under the names `received`.
+    async fn workspace(&self, received: Vec<String>) -> Result<Arc<Workspace>> {
         let (folders, mut exclude) = match self.settings_and_fault()? {
             (settings, None) => (self.environment().folders, settings.exclude),
             (_, Some(fault)) => return Err(Error::Passed(fault)),
@@ -61,13 +57,17 @@ impl Client {
                 exclude.push(parts.chain(["/**".to_owned()]).collect());
             }
         }
-        let opened = blocking(move || Workspace::open(&folders, &exclude)).await?;
+        let files = self.places.files();
+        let opened = blocking(move || {
+            Workspace::open(&folders, &exclude).map(|own| own.with_received(&files, received))
+        })
+        .await?;
         opened.map(Arc::new).map_err(|cause| Error::Workspace(cause.to_string()))
     }
 
     /// For a reply that read nothing through the core. Git is not run in an untrusted workspace.
     pub(crate) async fn provenance(&self, by: Author) -> Option<Provenance> {
-        let workspace = match self.workspace().await {
+        let workspace = match self.workspace(Vec::new()).await {
             Ok(workspace) if self.environment().trusted => workspace,
             _ => Arc::new(Workspace::open(&[], &[]).ok()?),
         };
@@ -100,7 +100,7 @@ impl Client {
         let Some(prompt) = prompt else { return Ok(()) };
 
         let mut trail = Trail::default();
-        let (text, provenance) = match self.workspace().await {
+        let (text, provenance) = match self.workspace(prompt.received.clone()).await {
             Ok(workspace) => {
                 let text = self.converse(id, prompt, &workspace, &mut trail).await?;
                 let read = std::mem::take(&mut trail.read);
@@ -139,7 +139,7 @@ impl Client {
     async fn converse(
         &self,
         id: &RequestId,
-        Prompt { instructions, opening, question }: Prompt,
+        Prompt { instructions, opening, question, .. }: Prompt,
         workspace: &Arc<Workspace>,
         trail: &mut Trail,
     ) -> Result<Result<String, Stop>> {

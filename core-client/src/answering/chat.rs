@@ -62,10 +62,10 @@ impl Client {
 
     /// What "Continue in chat" puts into the chat's input, for the user to send.
     pub fn continue_in_chat(&self, request_id: &str) -> Result<ChatRequest> {
-        Ok(ChatRequest::to_continue(&self.read(|records| records.exchange(request_id))?.request_id))
+        Ok(ChatRequest::to_continue(&self.read(|records| records.exchange(request_id))?))
     }
 
-    /// In `chat` mode an unclaimed reply opens the read-only agent. Says whether it did.
+    /// In `chat` mode an unclaimed reply, or a file without a note, opens the read-only agent. Says whether it did.
     pub(crate) async fn continue_in_chat_unasked(&self, exchange: &Exchange) -> Result<bool> {
         let (settings, breaker) = (self.settings()?, self.breaker()?);
         let may_wake = settings.mode == Mode::Chat
@@ -73,6 +73,6 @@ impl Client {
             && self.environment().trusted
             && self.hold_on_sender(exchange)?.is_none()
             && self.read(|records| breaker.tripped(records, exchange.peer.key))?.is_none();
-        Ok(may_wake && self.open_chat(ChatRequest::to_continue(&exchange.request_id)).await.is_ok())
+        Ok(may_wake && self.open_chat(ChatRequest::to_continue(exchange)).await.is_ok())
     }
 }

@@ -12,7 +12,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 use super::{HostRequest, Opening, describe_commands};
 use crate::{
     Event, Failure, ModelError, ModelReply, Settings,
-    tools::{Progress, Tool},
+    tools::{Approval, Progress, Tool},
 };
 
 pub(super) struct Types {
@@ -104,7 +104,7 @@ pub fn manifest_contributions() -> Vec<(&'static str, Value)> {
     });
     // Without this, "Allow in this Session" would let every later send through unasked.
     let always_asked: Map<String, Value> =
-        (Tool::ALL.iter().filter(|tool| tool.definition().sends))
+        (Tool::ALL.iter().filter(|tool| tool.definition().approval == Approval::ByHost))
             .map(|tool| (format!("talk2copilot.copilot2copilot/{tool}"), false.into()))
             .collect();
     let settings: Map<String, Value> = Settings::schemas().iter().map(setting).collect();

@@ -131,6 +131,9 @@ commands! { client, progress;
     /// The text to put into the chat's input without sending it.
     continue_in_chat { request_id: String } -> ChatRequest = client.continue_in_chat(&request_id)?;
 
+    cancel_transfer { request_id: String } -> () = client.cancel_transfer(&request_id)?;
+    files_folder {} -> std::path::PathBuf = client.files_folder()?;
+
     reset_breaker {} -> () = client.reset_breaker()?;
     clear_history {} -> usize = client.clear_history()?;
     audit_log {} -> Vec<AuditEntry> = client.audit_log()?;

@@ -9,7 +9,7 @@ fn asked() -> Exchange {
 }
 
 fn status(state: &str, counter: u32) -> StatusContent {
-    StatusContent { state: state.into(), reason: None, counter }
+    StatusContent { state: state.into(), counter, ..StatusContent::default() }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod names;
 mod patterns;
+mod scanner;
 #[cfg(test)]
 pub(crate) mod tests;
 mod values;
@@ -10,6 +11,7 @@ use std::ops::Range;
 
 pub use names::is_secret_file;
 pub(crate) use names::{is_secret_folder_name, is_secret_name};
+pub(crate) use scanner::Scanner;
 
 /// A credential in a text. It never holds the value, so it is safe to show and to log.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,6 +21,9 @@ pub struct Finding {
     /// Counted from 1.
     pub line: u32,
 }
+
+/// For a file that is secret by its name or place.
+pub(crate) const SECRET_FILE: Finding = Finding { kind: "the content of a secret file", line: 1 };
 
 /// The first credential in `text`.
 pub fn scan(text: &str) -> Option<Finding> {

@@ -17,9 +17,9 @@ use std::{
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 use serde::{Deserialize, Serialize};
-use talk2copilot_protocol::{CloseCode, Listing, Operation, ProfileId};
+use talk2copilot_protocol::{CloseCode, Listing, Operation, ProfileId, Visibility};
 use tokio::{
-    sync::{mpsc, oneshot, watch},
+    sync::{Notify, mpsc, oneshot, watch},
     time::timeout,
 };
 use tokio_util::sync::CancellationToken;
@@ -28,7 +28,9 @@ use ts_rs::TS;
 pub(crate) use self::{dial::Route, login::greet, target::missing_fields};
 use self::{liveness::IdleCuts, session::Ended, target::Stamp};
 use crate::{
-    Client, Error, Failure, Result,
+    Client, Error, Failure, Result, Stay, Transfer,
+    client::lock,
+    files::{self, Transfers},
     limits::{DIAL_TIME, REQUEST_TIME},
     places,
 };
@@ -64,6 +66,7 @@ pub(crate) struct Link {
     pub relay_version: Option<String>,
     pub admin: bool,
     pub waiting: Vec<Waiting>,
+    pub transfers: Vec<Transfer>,
     /// The address, tokens and card that this is about. None stands for any.
     stamp: Option<Stamp>,
     /// How many of the retries that callers have asked for were made.
@@ -104,6 +107,9 @@ pub(crate) struct LinkHandle {
     requests: mpsc::Sender<Request>,
     queued: tokio::sync::Mutex<mpsc::Receiver<Request>>,
     holds_connection: AtomicBool,
+    /// They outlive a connection. Only the task that holds the connection uses them.
+    transfers: std::sync::Mutex<Transfers>,
+    transfers_tended: Notify,
     /// Other processes of this profile that stay online.
     resident_siblings: AtomicUsize,
 }
@@ -116,6 +122,8 @@ impl LinkHandle {
             requests,
             queued: queued.into(),
             holds_connection: AtomicBool::new(false),
+            transfers: std::sync::Mutex::default(),
+            transfers_tended: Notify::new(),
             resident_siblings: AtomicUsize::new(0),
         }
     }
@@ -130,6 +138,13 @@ impl LinkHandle {
 }
 
 impl Client {
+    /// Whether any process of this profile stays online.
+    pub(crate) fn visibility(&self) -> Visibility {
+        let resident =
+            self.stay == Stay::Resident || self.link.resident_siblings.load(Ordering::SeqCst) > 0;
+        if resident { Visibility::Shown } else { Visibility::Hidden }
+    }
+
     fn update_link(&self, change: impl FnOnce(&mut Link)) {
         let modified = self.link.status.send_if_modified(|link| {
             let before = link.clone();
@@ -221,11 +236,39 @@ pub(crate) async fn run(client: Arc<Client>) -> Result<()> {
         let leaving = CancellationToken::new();
         let connection = async {
             let _leave = leaving.drop_guard_ref();
-            stay_connected(&client, &mut requests).await
+            *lock(&client.link.transfers) = Transfers::start(&client);
+            let outcome = tokio::select! {
+                outcome = stay_connected(&client, &mut requests) => outcome,
+                outcome = tend_transfers(&client) => outcome,
+            };
+            // This removes the parts of files that were being received.
+            *lock(&client.link.transfers) = Transfers::default();
+            outcome
         };
         tokio::join!(siblings::lead(&client, listener, &leaving), connection).1?;
     }
     Ok(())
+}
+
+/// Runs with or without a connection, because a transfer has to end when none comes back.
+async fn tend_transfers(client: &Client) -> Result<()> {
+    let mut changes = client.changes.subscribe();
+    loop {
+        let progress = {
+            let mut transfers = lock(&client.link.transfers);
+            transfers.tend(client)?;
+            transfers.progress()
+        };
+        client.link.transfers_tended.notify_one();
+        let is_idle = progress.is_empty();
+        client.update_link(|link| link.transfers = progress);
+        if is_idle {
+            changes.changed().await.ok();
+        } else {
+            // Progress is a change itself, so waiting for the next change would not wait at all.
+            tokio::time::sleep(files::TICK).await;
+        }
+    }
 }
 
 /// Half a second to thirty: the jitter adds up to as much again.

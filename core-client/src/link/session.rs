@@ -2,7 +2,6 @@
 
 use std::{
     collections::{HashMap, HashSet, VecDeque},
-    sync::atomic::Ordering,
     time::Duration,
 };
 
@@ -23,7 +22,8 @@ use super::{
     target::Target,
 };
 use crate::{
-    Client, Error, Result, Stay,
+    Client, Error, Result,
+    client::lock,
     clock::{self, Millis},
     drill,
     mail::{Directory, Parcel, Receipt, Station},
@@ -92,14 +92,12 @@ pub(super) async fn run(
 }
 
 fn presence(client: &Client) -> Result<(Visibility, Availability)> {
-    let resident =
-        client.stay == Stay::Resident || client.link.resident_siblings.load(Ordering::SeqCst) > 0;
     let availability = match (client.settings()?.do_not_disturb, client.environment().idle) {
         (true, _) => Availability::DoNotDisturb,
         (false, true) => Availability::Away,
         (false, false) => Availability::Available,
     };
-    Ok((if resident { Visibility::Shown } else { Visibility::Hidden }, availability))
+    Ok((client.visibility(), availability))
 }
 
 impl<'a> Session<'a> {
@@ -123,6 +121,7 @@ impl<'a> Session<'a> {
             mail_lifetime: Duration::from_secs(welcome.mail_lifetime_seconds),
         };
         let directory = Directory::open(&station, &target.relay.address)?;
+        lock(&client.link.transfers).reconnected();
         let status_told = client.read(|records| records.state())?.status_told;
         Ok(Self {
             client,
@@ -154,6 +153,9 @@ impl<'a> Session<'a> {
         let mut pings = tokio::time::interval_at(Instant::now() + ping_interval, ping_interval);
         pings.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         loop {
+            let has_chunk = self.caught_up
+                && self.unsent.is_empty()
+                && lock(&self.client.link.transfers).has_frame();
             let takes_requests = self.caught_up && self.requests.len() < OPEN_REQUESTS;
             tokio::select! {
                 frame = self.socket.next() => self.take_burst(frame).await?,
@@ -171,6 +173,11 @@ impl<'a> Session<'a> {
                 }
                 _ = pings.tick() => self.ping().await?,
                 () = async {}, if !self.unsent.is_empty() => self.send_next().await?,
+                () = async {}, if has_chunk => {
+                    let frame = lock(&self.client.link.transfers).next_frame(&self.station);
+                    self.send_sealed(frame).await?;
+                }
+                () = self.client.link.transfers_tended.notified() => {}
                 () = self.client.closing.cancelled() => {
                     return self.finish().await.map(|()| Ended::Closing);
                 }
@@ -245,12 +252,12 @@ impl<'a> Session<'a> {
         let Ok(envelope) = Envelope::decode(frame) else { return Ok(()) };
         let header = &envelope.header;
         if header.class == Class::Chunk {
-            return Ok(());
+            lock(&self.client.link.transfers).take(&self.station, &envelope)?;
+            // At once, or the sender would wait for acknowledgements behind a run of chunks.
+            return self.send_signals().await;
         }
         // The status goes first: once the relay has the acknowledgement, it has the status too.
-        if let Some(status) = self.station.receive(&envelope)? {
-            self.send(Message::Binary(status)).await?;
-        }
+        self.send_sealed(self.station.receive(&envelope)?).await?;
         self.took_mail = true;
         let status = header.class == Class::Status;
         self.send_control(ToRelay::Ack { from: header.peer_key, id: header.id, status }).await
@@ -301,7 +308,20 @@ impl<'a> Session<'a> {
 
     async fn send_next(&mut self) -> Result<()> {
         let parcel = self.unsent.pop_front().filter(|parcel| self.taken.contains(parcel));
-        match parcel.map(|parcel| self.station.seal_parcel(&parcel)).transpose()?.flatten() {
+        let frame = parcel.map(|parcel| self.station.seal_parcel(&parcel)).transpose()?;
+        self.send_sealed(frame.flatten()).await
+    }
+
+    async fn send_signals(&mut self) -> Result<()> {
+        loop {
+            let signal = lock(&self.client.link.transfers).next_signal(&self.station);
+            let Some(signal) = signal else { return Ok(()) };
+            self.send(Message::Binary(signal)).await?;
+        }
+    }
+
+    async fn send_sealed(&mut self, frame: Option<bytes::Bytes>) -> Result<()> {
+        match frame {
             Some(frame) => self.send(Message::Binary(frame)).await,
             None => Ok(()),
         }
@@ -344,6 +364,8 @@ impl<'a> Session<'a> {
         while !self.unsent.is_empty() {
             self.send_next().await?;
         }
+        lock(&self.client.link.transfers).tend(self.client)?;
+        self.send_signals().await?;
         while !self.requests.is_empty() {
             let frame = self.socket.next().await;
             self.take_burst(frame).await?;

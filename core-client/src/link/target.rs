@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use talk2copilot_protocol::Card;
+use talk2copilot_protocol::{Card, FILES_CAPABILITY};
 
 use super::Route;
 use crate::{
@@ -88,7 +88,7 @@ impl Client {
             role: state.profile.role,
             scope: state.profile.scope,
             counter: state.card.as_ref().map_or(0, |card| card.counter),
-            capabilities: Vec::new(),
+            capabilities: vec![FILES_CAPABILITY.to_owned()],
         };
         if state.card.as_ref() != Some(&card) {
             card = self.write(|records| records.update(|state| renew(&mut state.card, card)))?;

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use talk2copilot_protocol::{
-    Class, Envelope, Header, Kind, QuestionContent, ReplyContent, SUITE, StatusContent,
+    Class, Envelope, Header, Kind, PersonKey, QuestionContent, ReplyContent, SUITE, StatusContent,
 };
 
 use super::{Station, outbox::save_delivery};
@@ -15,8 +15,13 @@ use crate::{
 
 type Taken = Result<StatusContent, Rejection>;
 
-fn plain_status(state: impl ToString) -> StatusContent {
-    StatusContent { state: state.to_string(), reason: None, counter: 0 }
+pub(crate) fn plain_status(state: impl ToString) -> StatusContent {
+    StatusContent { state: state.to_string(), ..StatusContent::default() }
+}
+
+pub(crate) fn is_inbox_full(records: &ProfileRecords, sender: PersonKey) -> Result<bool> {
+    let (unread, bytes) = records.unread_from(sender)?;
+    Ok(unread >= UNREAD_QUESTIONS || bytes >= UNREAD_BYTES)
 }
 
 impl Station<'_> {
@@ -108,8 +113,7 @@ impl Station<'_> {
         header: &Header,
         QuestionContent { body }: QuestionContent,
     ) -> Result<Taken> {
-        let (unread, bytes) = records.unread_from(header.peer_key)?;
-        if unread >= UNREAD_QUESTIONS || bytes >= UNREAD_BYTES {
+        if is_inbox_full(records, header.peer_key)? {
             return Ok(Err(Rejection::InboxFull));
         }
         let (direction, now) = (Direction::Incoming, clock::now());

@@ -14,7 +14,8 @@ use talk2copilot_protocol::{
 
 pub(crate) use self::{
     directory::Directory,
-    outbox::{Parcel, Receipt},
+    inbox::{is_inbox_full, plain_status},
+    outbox::{Parcel, Receipt, save_delivery},
 };
 use crate::{Client, Result, identity::Identity};
 
@@ -28,7 +29,7 @@ pub(crate) struct Station<'a> {
 }
 
 impl Station<'_> {
-    fn seal(
+    pub fn seal(
         &self,
         to: &Card,
         class: Class,
@@ -47,7 +48,7 @@ impl Station<'_> {
         self.seal(to, Class::Status, Kind::STATUS, about, &status.encode())
     }
 
-    fn open(&self, from: &Card, envelope: &Envelope) -> Option<Vec<u8>> {
+    pub fn open(&self, from: &Card, envelope: &Envelope) -> Option<Vec<u8>> {
         let associated = associated_data(&envelope.header, &from.id, self.id);
         self.identity.open(&from.seal_key, &associated, &envelope.sealed)
     }

@@ -36,7 +36,7 @@ fn ended(state: State, maybe_delivered: bool) -> Standing {
 }
 
 /// Saves a change to where our mail is, and has the user told if it has just failed.
-pub(super) fn save_delivery(
+pub(crate) fn save_delivery(
     records: &ProfileRecords,
     mut exchange: Exchange,
     change: impl FnOnce(&mut Exchange),
@@ -45,7 +45,11 @@ pub(super) fn save_delivery(
     change(&mut exchange);
     if let Some(why) = exchange.failure().filter(|_| !had_failed).map(words::for_sender) {
         exchange.unread = true;
-        let what = if exchange.is_incoming() { "reply" } else { "question" };
+        let what = match (exchange.is_incoming(), &exchange.file) {
+            (true, _) => "reply",
+            (false, Some(_)) => "file",
+            (false, None) => "question",
+        };
         let message = format!("Your {what} to {} was not delivered. {why}", exchange.peer.id);
         records.notify(NoticeKind::Undelivered, Some(&exchange.request_id), message)?;
     }
@@ -59,7 +63,10 @@ impl Station<'_> {
             self.follow_accepted_keys(records)?;
             let mut due = Vec::new();
             for exchange in records.exchanges(Selection::Sending)? {
-                let Some(mail) = exchange.mail.clone() else { continue };
+                let Some(mail) = exchange.mail.clone().filter(|_| !exchange.is_transferring())
+                else {
+                    continue;
+                };
                 let (id, key) = (&exchange.peer.id, exchange.peer.key);
                 let peer = records.peer(id)?.filter(|_| exchange.relay == self.relay);
                 // The relay may have passed it on, and the receiver's word may have been lost.
@@ -142,6 +149,8 @@ impl Station<'_> {
         self.client.write(|records| {
             let Some(exchange) = records.exchange_by_mail(id)? else { return Ok(()) };
             let delivery = match receipt {
+                // A transfer sits out an absence, and goes by the directory for the rest.
+                _ if exchange.is_transferring() => return Ok(()),
                 Receipt::Stored => State::Stored.into(),
                 Receipt::Expired { maybe_delivered } => ended(State::Expired, maybe_delivered),
                 Receipt::Refused { code: NoSharedRoom, maybe_delivered } => {

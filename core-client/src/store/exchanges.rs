@@ -7,6 +7,7 @@ use super::{ProfileRecords, all_json, one_json, run, to_json};
 use crate::{
     Direction, Error, RequestId, Result,
     exchange::{Answer, Exchange, Standing},
+    files::Source,
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -19,6 +20,8 @@ pub(crate) enum Selection {
     OpenIncoming,
     /// The outbox, in the order in which it was filled.
     Sending,
+    /// Our files that are on their way.
+    Transferring,
 }
 
 impl ProfileRecords<'_> {
@@ -107,6 +110,7 @@ impl ProfileRecords<'_> {
             Selection::Unread => "unread ORDER BY +seq DESC",
             Selection::OpenIncoming => "open AND incoming = 1 ORDER BY +seq",
             Selection::Sending => "sending ORDER BY touched_at, seq",
+            Selection::Transferring => "sending AND request_id IN (SELECT request_id FROM sources)",
         };
         self.all(clauses, [])
     }
@@ -126,6 +130,26 @@ impl ProfileRecords<'_> {
         let sql = "SELECT json_array(count(*), coalesce(sum(bytes), 0)) FROM exchanges
                    WHERE unread AND incoming AND peer_key = ?";
         Ok(one_json(self.0, sql, [peer.to_string()])?.unwrap_or_default())
+    }
+
+    /// The names under which files are stored, of one person or of all, newest first.
+    pub fn saved_names(&self, from: Option<PersonKey>) -> Result<Vec<String>> {
+        let sql = "SELECT data -> '$.file.saved_name' AS name FROM exchanges
+                   WHERE incoming AND name NOT NULL AND peer_key = coalesce(?, peer_key) ORDER BY seq DESC";
+        all_json(self.0, sql, [from.map(|key| key.to_string())])
+    }
+
+    pub fn save_source(&self, id: &RequestId, source: &Source) -> Result<()> {
+        run(self.0, "INSERT INTO sources VALUES (?, ?)", [id.as_str(), &to_json(source)]).map(drop)
+    }
+
+    pub fn source(&self, id: &RequestId) -> Result<Option<Source>> {
+        one_json(self.0, "SELECT data FROM sources WHERE request_id = ?", [id.as_str()])
+    }
+
+    pub fn forget_ended_sources(&self) -> Result<()> {
+        let sql = "DELETE FROM sources WHERE request_id NOT IN (SELECT request_id FROM exchanges WHERE sending)";
+        run(self.0, sql, []).map(drop)
     }
 
     pub fn questions_on_their_way(&self) -> Result<u32> {

@@ -2,7 +2,9 @@
 
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
-use talk2copilot_protocol::{Author, FileRead, KeyCode, MessageId, PersonKey, ProfileId};
+use talk2copilot_protocol::{
+    Author, FileFacts, FileRead, KeyCode, MessageId, PersonKey, ProfileId,
+};
 use ts_rs::TS;
 
 use super::{ProfileRecords, all_json, one, run, to_json};
@@ -17,6 +19,7 @@ use crate::{
 #[strum(serialize_all = "snake_case")]
 pub enum EntryKind {
     Question,
+    File,
     Reply,
     Decline,
     /// A model has read files for a question. Nothing has left for the colleague yet.
@@ -39,8 +42,9 @@ pub struct AuditEntry {
     pub colleague: ProfileId,
     pub person: KeyCode,
     pub request_id: Option<RequestId>,
-    /// Of text and snippet, in bytes.
+    /// Of text and snippet, or of the file, in bytes.
     pub size: usize,
+    pub file: Option<FileFacts>,
     pub files_read: Vec<FileRead>,
     pub model: Option<String>,
     /// Who stands behind what left.
@@ -70,6 +74,7 @@ impl Entry {
             person: key.code(),
             request_id: None,
             size: 0,
+            file: None,
             files_read: Vec::new(),
             model: None,
             by: None,
@@ -83,6 +88,14 @@ impl Entry {
         let mut entry = Self::new(direction, kind, &exchange.peer.id, exchange.peer.key);
         entry.audit.request_id = Some(exchange.request_id.clone());
         entry.audit.size = size;
+        entry
+    }
+
+    pub fn about_file(exchange: &Exchange) -> Self {
+        let file = exchange.file.as_ref().map(|file| file.facts.clone());
+        let size = file.as_ref().map_or(0, |file| file.size as usize);
+        let mut entry = Self::about(exchange, exchange.direction, EntryKind::File, size);
+        entry.audit.file = file;
         entry
     }
 

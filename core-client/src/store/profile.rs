@@ -28,6 +28,8 @@ pub(crate) struct ProfileState {
     pub errand_failure: Option<Failure>,
     /// Raised to have whichever process holds the connection try again now.
     pub retries_asked: u32,
+    /// The last few incoming transfers that the user has cancelled, for the process that runs them.
+    pub cancelled_transfers: Vec<RequestId>,
     /// The counter of the newest status, and of the newest that the relay is known to have.
     pub status_counter: u32,
     pub status_told: u32,

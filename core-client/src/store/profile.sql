@@ -53,3 +53,6 @@ CREATE TABLE notices (
 
 -- The last few frames that could not be read, still sealed.
 CREATE TABLE set_aside (seq INTEGER PRIMARY KEY, frame BLOB NOT NULL) STRICT;
+
+-- For a file that is being sent: its path, and what its blocks were when it was confirmed.
+CREATE TABLE sources (request_id TEXT PRIMARY KEY, data TEXT NOT NULL) STRICT;

@@ -73,7 +73,7 @@ impl Previews {
 }
 
 impl Client {
-    /// None if there is nothing to ask: the tool sends nothing, or this call is going to fail.
+    /// None if there is nothing to ask: the tool sends nothing or asks by itself, or this call is going to fail.
     pub async fn preview(&self, tool: Tool, input: &Value) -> Option<Confirmation> {
         let describe = async {
             let (verb, peer, body, insist) = match tool {
@@ -87,7 +87,9 @@ impl Client {
                     let insist = exchange.work.in_chat || self.settings()?.mode == Mode::Chat;
                     ("Reply to", exchange.peer, body, insist)
                 }
-                Tool::ListColleagues | Tool::WaitReply | Tool::ListInbox => return Ok(None),
+                Tool::ListColleagues | Tool::WaitReply | Tool::ListInbox | Tool::SendFile => {
+                    return Ok(None);
+                }
             };
             Ok(Some(Confirmation {
                 title: format!("{verb} {}?", peer.id),

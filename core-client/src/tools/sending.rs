@@ -56,18 +56,27 @@ impl Client {
         let mut overridden = Vec::new();
         for (part, text) in parts {
             let Some(text) = text else { continue };
-            let whole_file = guard::Finding { kind: "the content of a secret file", line: 1 };
-            let finding =
-                guard::scan(text).or_else(|| self.is_from_secret_file(text).then_some(whole_file));
-            let Some(guard::Finding { kind, line }) = finding else { continue };
-            let question =
-                format!("Line {line} of the {part} holds what looks like {kind}. Send it anyway?");
-            if !self.confirm(question, "Send anyway").await {
-                return Err(Error::SecretFound { part, kind, line });
+            let whole_file = || self.is_from_secret_file(text).then_some(guard::SECRET_FILE);
+            if let Some(finding) = guard::scan(text).or_else(whole_file) {
+                overridden.push(self.overridden(part, finding).await?);
             }
-            overridden.push(kind);
         }
         Ok(Some(overridden.join(", ")).filter(|kinds| !kinds.is_empty()))
+    }
+
+    /// Gives the kind of what was found, if the user wants it sent all the same.
+    pub(super) async fn overridden(
+        &self,
+        part: &'static str,
+        guard::Finding { kind, line }: guard::Finding,
+    ) -> Result<String> {
+        let question =
+            format!("Line {line} of the {part} holds what looks like {kind}. Send it anyway?");
+        if self.confirm(question, "Send anyway").await {
+            Ok(kind.to_owned())
+        } else {
+            Err(Error::SecretFound { part, kind, line })
+        }
     }
 
     fn check_enabled(&self, peer: &Counterpart) -> Result<()> {
@@ -226,7 +235,7 @@ impl Client {
 }
 
 /// A model's send has been confirmed by its user.
-fn author(call: Call<'_>) -> Author {
+pub(super) fn author(call: Call<'_>) -> Author {
     match call.audience {
         Audience::Model => Author::Approved,
         Audience::Person => Author::Person,

@@ -5,7 +5,7 @@ use std::{fs::File, io::Read, path::Path};
 use sha2::{Digest, Sha256};
 use talk2copilot_protocol::limits::MESSAGE_BYTES;
 
-use crate::{Client, Error, Result, client::lock, guard};
+use crate::{Client, Error, Result, client::lock};
 
 /// UTF-16 takes up to twice the bytes of UTF-8, after its byte order mark.
 const FILE_BYTES: u64 = 2 * MESSAGE_BYTES as u64 + 2;
@@ -38,9 +38,7 @@ impl Client {
             return Err(refuse("it is neither UTF-8 nor UTF-16 with a byte order mark".to_owned()));
         }
         let text = text.replace("\r\n", "\n");
-        if guard::is_secret_file(path)
-            || guard::is_secret_file(&path.canonicalize().map_err(unreadable)?)
-        {
+        if self.is_secret_path(path, &path.canonicalize().map_err(unreadable)?) {
             *lock(&self.secret_snippet) = Some(Sha256::digest(&text).into());
         }
         let language = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());

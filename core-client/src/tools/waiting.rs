@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use talk2copilot_protocol::{Availability, ProfileId};
+use talk2copilot_protocol::{Availability, FileFacts, ProfileId};
 use tokio::time::Instant;
 use ts_rs::TS;
 
@@ -46,6 +46,11 @@ pub struct Outcome {
     pub message: Option<String>,
     #[serde(flatten)]
     pub reply: Reply,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<FileFacts>,
+    /// The file's name in the receiver's folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saved_name: Option<String>,
     /// A question from the same colleague that nothing here is going to answer by itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub incoming: Option<RequestId>,
@@ -168,7 +173,7 @@ impl Client {
                 let message =
                     format!("{}: {}", look.exchange.peer.id, words::for_sender(&look.standing));
                 let Standing { state, reason } = look.standing;
-                (wait.call.progress)(Progress { state, reason, message });
+                (wait.call.progress)(Progress { state, reason, message, transfer: None });
             }
             let next = [wait.length, RECEIPT_TIME].into_iter().filter(|time| *time > waited).min();
             tokio::select! {
@@ -271,6 +276,8 @@ impl Client {
             reason: standing.reason,
             message,
             reply,
+            file: None,
+            saved_name: None,
             incoming: incoming.filter(|_| ending != Ending::Replied),
         })
     }

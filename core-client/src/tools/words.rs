@@ -11,6 +11,7 @@ use crate::{
 /// Reasons that the sender's own core gives.
 pub const THEIR_KEY_CHANGED: &str = "their_key_changed";
 pub const MAY_HAVE_ARRIVED: &str = "may_have_arrived";
+pub const TRANSFERRING: &str = "transferring";
 pub const HAD_ARRIVED: &str = "had_arrived";
 
 /// Whether the state or reason is one that only the peer knows the meaning of.
@@ -83,6 +84,7 @@ pub fn for_sender(standing: &Standing) -> String {
         (State::Outbox, THEIR_KEY_CHANGED | "stale_key") => {
             "Their key has changed, so it waits in the outbox until the new one is accepted, in the panel or with `c2c colleague ID accept-key`."
         }
+        (State::Outbox, TRANSFERRING) => "The file is on its way.",
         (State::Outbox, "") => "It is in the outbox, and goes out once the relay is reached.",
         (State::Outbox, _) => "Their mailbox is full, so it waits in the outbox.",
         (State::Stored, _) => "It is stored on the relay.",
@@ -110,6 +112,32 @@ pub fn for_sender(standing: &Standing) -> String {
         (State::Refused, "unreadable") => "They could not read it. Send it again.",
         (State::Refused, "unsolicited") => {
             "They are not waiting for it, or have yet to accept your key."
+        }
+        (State::Refused, "cancelled") => "It was cancelled here.",
+        (State::Refused, "cancelled_by_receiver") => {
+            "They cancelled the transfer. Ask them before you send it again."
+        }
+        (State::Refused, "file_changed") => {
+            "The file changed while it was being sent. Make a copy, and send that."
+        }
+        (State::Refused, "stalled") => {
+            "The transfer stood still for three minutes. Send it again when you are both online."
+        }
+        (State::Refused, "files_refused") => {
+            "They do not take files from you. Ask them about it another way."
+        }
+        (State::Refused, "quota_full") => {
+            "Their folder of received files is full. Ask them to delete some, or send a smaller file."
+        }
+        (State::Refused, "disk_full") => "Their disk is full. Ask them to free some space.",
+        (State::Refused, "cannot_store") => {
+            "They could not write to their folder of received files. Ask them to check it."
+        }
+        (State::Refused, "busy") => {
+            "They are receiving too many files at once. Send it again in a moment."
+        }
+        (State::Refused, "bad_size" | "bad_order" | "bad_hash") => {
+            "What arrived was not the file that was announced, and they have removed it. Send it again."
         }
         (State::Refused, _) => "It was refused, for the reason given. Try again later.",
         (State::Unreachable, MAY_HAVE_ARRIVED) => {
@@ -170,5 +198,23 @@ pub fn next_steps(
             format!("Keep waiting with `c2c wait {id}`."),
             format!("They have asked you something too ({incoming}). See `c2c inbox`, then `c2c wait {id}`."),
         ),
+    }
+}
+
+pub fn for_note(audience: Audience, id: &RequestId) -> String {
+    match audience {
+        Audience::Model => {
+            "Call wait_reply with this request_id for the answer to the note.".to_owned()
+        }
+        Audience::Person => format!("Fetch the answer to the note with `c2c wait {id}`."),
+    }
+}
+
+pub fn size(bytes: u64) -> String {
+    match bytes {
+        1 => "1 byte".to_owned(),
+        0..1024 => format!("{bytes} bytes"),
+        1024..1_048_576 => format!("{:.1} KiB", bytes as f64 / 1024.0),
+        _ => format!("{:.1} MiB", bytes as f64 / 1_048_576.0),
     }
 }

@@ -8,7 +8,7 @@ use std::{
 use cap_std::{ambient_authority, fs::Dir};
 
 use super::{
-    WorkspaceError, join,
+    RECEIVED, WorkspaceError, join,
     rules::{self, Rules},
 };
 
@@ -24,6 +24,8 @@ pub(super) struct Root {
     handle: Dir,
     /// None when the folder is hidden as a whole.
     rules: Option<Rules>,
+    /// In the folder of received files, the only ones that show. None of them is read as rules.
+    pub received: Option<Vec<String>>,
 }
 
 impl Root {
@@ -34,10 +36,23 @@ impl Root {
         let (given, real) = (folder.to_string_lossy(), path.to_string_lossy());
         let excluded = rules::excluded(exclude, &[given.trim_end_matches(['/', '\\']), &real])?;
         let rules = Rules::above(&path)?.and_then(|rules| rules.excluding(excluded, &label));
-        let root = Self { label, path, handle, rules };
+        let root = Self { label, path, handle, rules, received: None };
         // Broken rules at the top are the user's to hear about. Deeper ones hide their folder.
         root.top()?;
         Ok(root)
+    }
+
+    /// None if the user has removed the folder.
+    pub fn received(folder: &Path, names: Vec<String>) -> Option<Self> {
+        let path = folder.canonicalize().ok()?;
+        let handle = Dir::open_ambient_dir(&path, ambient_authority()).ok()?;
+        Some(Self {
+            label: RECEIVED.to_owned(),
+            path,
+            handle,
+            rules: Some(Rules::default()),
+            received: Some(names),
+        })
     }
 
     pub fn top(&self) -> Result<Folder<'_>, WorkspaceError> {
@@ -85,7 +100,12 @@ impl<'a> Folder<'a> {
         let place = root.path.join(&path);
         let mut entries = all_entries(root, &path)
             .map_err(|source| WorkspaceError::Folder { path: place.clone(), source })?;
-        rules.learn(&place, entries.iter().map(|entry| entry.name.as_str()))?;
+        match &root.received {
+            Some(names) => {
+                entries.retain(|entry| entry.kind == Kind::File && names.contains(&entry.name))
+            }
+            None => rules.learn(&place, entries.iter().map(|entry| entry.name.as_str()))?,
+        }
         entries.retain(|Entry { name, kind }| match kind {
             Kind::Link => !rules.hides(name, false) && !rules.hides(name, true),
             _ => !rules.hides(name, *kind == Kind::Folder),

@@ -35,7 +35,8 @@ impl Workspace {
         if let Some(glob) = &glob {
             paths.retain(|path| {
                 let below = path[base.len()..].trim_start_matches('/');
-                let in_root = path.split_once('/').filter(|_| self.roots.len() > 1);
+                let is_label = |first: &str| self.roots.iter().any(|root| root.label == first);
+                let in_root = path.split_once('/').filter(|(first, _)| is_label(first));
                 !deadline.passed()
                     && (glob.is_match(path)
                         || glob.is_match(below)

@@ -33,6 +33,9 @@ use folder::Root;
 pub use git::{git_user_name, repository_root};
 pub use tools::tools;
 
+/// What the paths of the asker's own files start with.
+pub const RECEIVED: &str = "@received";
+
 #[derive(Debug, thiserror::Error)]
 pub enum WorkspaceError {
     #[error("The exclude pattern {glob:?} is not valid: {reason}. Correct or remove it.")]
@@ -72,6 +75,14 @@ impl Workspace {
             roots.push(Root::open(folder, label, exclude)?);
         }
         Ok(Self { roots })
+    }
+
+    /// Adds those files in `folder` that have one of the `names`, under [`RECEIVED`].
+    pub fn with_received(mut self, folder: &Path, names: Vec<String>) -> Self {
+        if !names.is_empty() {
+            self.roots.extend(Root::received(folder, names));
+        }
+        self
     }
 }
 

@@ -18,7 +18,7 @@ impl Workspace {
                 read.iter().filter(|file| file.path.split('/').next() == Some(&root.label)).count(),
             )
         };
-        let root = self.roots.iter().min_by_key(read_in);
+        let root = self.roots.iter().filter(|root| root.received.is_none()).min_by_key(read_in);
         let repository = root.map(|root| git::repository_root(&root.path));
         let repository = repository.as_deref().filter(|folder| git::is_repository(folder));
         let name =

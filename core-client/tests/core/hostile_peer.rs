@@ -201,7 +201,8 @@ async fn a_replay_is_filed_once_also_after_history_is_cleared() {
     peer.mail(&question).await;
     li.reply(&li.receives("once").await, "answer").await;
     let (reply, _) = peer.receive(|header| header.kind == Kind::REPLY).await;
-    let delivered = StatusContent { state: "delivered".into(), reason: None, counter: 0 };
+    let delivered =
+        StatusContent { state: "delivered".into(), counter: 0, ..StatusContent::default() };
     peer.send(&peer.seal(Class::Status, Kind::STATUS, reply.id, &delivered.encode())).await;
     crate::relay::until("history is cleared", || {
         (li.client.clear_history().unwrap() == 1).then_some(())
@@ -223,7 +224,7 @@ async fn a_reply_or_status_counts_only_from_whoever_was_asked_and_only_once() {
     let (Header { id: question, .. }, _) =
         asked.receive(|header| header.kind == Kind::QUESTION).await;
 
-    let held = StatusContent { state: "held".into(), reason: None, counter: 9 };
+    let held = StatusContent { state: "held".into(), counter: 9, ..StatusContent::default() };
     other.send(&other.seal(Class::Status, Kind::STATUS, question, &held.encode())).await;
     assert_eq!(other.mail(&other.reply(question, "forged")).await, "unsolicited");
     assert_eq!(li.standing(&id), "stored");

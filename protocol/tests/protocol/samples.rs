@@ -160,7 +160,12 @@ pub fn reply() -> ReplyContent {
 }
 
 pub fn status() -> StatusContent {
-    StatusContent { state: "held".into(), reason: Some("budget".into()), counter: 2 }
+    StatusContent {
+        state: "held".into(),
+        reason: Some("budget".into()),
+        counter: 2,
+        saved_name: None,
+    }
 }
 
 pub fn invite() -> Invite {

@@ -1,0 +1,125 @@
+//! The file to be sent. It is read twice: once for the user and the secret guard, and once for the
+//! wire. A checksum of every block ties the two together, so that no changed byte ever leaves.
+
+use std::{
+    fs::{File, Metadata},
+    io::{self, Read, Seek, SeekFrom},
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use data_encoding::HEXLOWER;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use talk2copilot_protocol::{
+    FileFacts,
+    limits::{FILE_BLOCK_BYTES, FILE_BYTES},
+};
+use twox_hash::XxHash3_64;
+
+use crate::{
+    Error, Result,
+    guard::{Finding, Scanner},
+};
+
+const READ_BYTES: u64 = 64 * FILE_BLOCK_BYTES as u64;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Source {
+    /// Absolute and free of links.
+    pub path: PathBuf,
+    size: u64,
+    modified: Option<SystemTime>,
+    block_sums: Vec<u64>,
+}
+
+pub(crate) struct Inspected {
+    pub source: Source,
+    pub facts: FileFacts,
+    pub finding: Option<Finding>,
+}
+
+fn sums(bytes: &[u8]) -> impl Iterator<Item = u64> {
+    bytes.chunks(FILE_BLOCK_BYTES).map(XxHash3_64::oneshot)
+}
+
+impl Source {
+    /// Reads the whole file, so it belongs on a blocking thread.
+    pub fn inspect(given: &Path) -> Result<Inspected> {
+        let unreadable = |cause: io::Error| Error::UnreadableFile { path: given.to_owned(), cause };
+        let path = given.canonicalize().map_err(unreadable)?;
+        // Opening a pipe would wait for a writer.
+        let metadata = path.metadata().map_err(unreadable)?;
+        if !metadata.is_file() {
+            let what = if metadata.is_dir() { "a folder" } else { "a pipe, socket or device" };
+            return Err(Error::NotAFile { path, what });
+        }
+        if metadata.len() > FILE_BYTES {
+            return Err(Error::FileTooLarge { path, size: metadata.len() });
+        }
+
+        let name = given.file_name().or(path.file_name()).unwrap_or_default();
+        let name = name.to_string_lossy().into_owned();
+        let (size, modified) = (metadata.len(), metadata.modified().ok());
+        let mut source = Self { path, size, modified, block_sums: Vec::new() };
+        let mut file = File::open(&source.path).map_err(unreadable)?.take(size + 1);
+        let (mut digest, mut scanner, mut piece, mut read) =
+            (Sha256::new(), Scanner::default(), Vec::new(), 0);
+        while (&mut file).take(READ_BYTES).read_to_end(&mut piece).map_err(unreadable)? > 0 {
+            // The two take about as long as each other.
+            std::thread::scope(|threads| {
+                threads.spawn(|| scanner.feed(&piece));
+                digest.update(&piece);
+                source.block_sums.extend(sums(&piece));
+            });
+            read += piece.len() as u64;
+            piece.clear();
+        }
+        if read != size || !source.is_unchanged() {
+            return Err(Error::FileChanged(source.path));
+        }
+        let facts = FileFacts { name, size, sha256: HEXLOWER.encode(&digest.finalize()) };
+        Ok(Inspected { source, facts, finding: scanner.finish() })
+    }
+
+    pub fn is_unchanged(&self) -> bool {
+        let is_same = |now: Metadata| {
+            now.is_file() && now.len() == self.size && now.modified().ok() == self.modified
+        };
+        self.path.symlink_metadata().is_ok_and(is_same)
+    }
+
+    /// The inspected bytes from `offset`, which starts a block. None if they are there no longer.
+    pub(super) fn read(&self, offset: u64, length: u64) -> Option<Vec<u8>> {
+        let mut file = self.is_unchanged().then(|| File::open(&self.path))?.ok()?;
+        let mut bytes = vec![0; length as usize];
+        file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes)).ok()?;
+        let expected = self.block_sums.iter().skip(offset as usize / FILE_BLOCK_BYTES).copied();
+        sums(&bytes).eq(expected.take(bytes.len().div_ceil(FILE_BLOCK_BYTES))).then_some(bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_changed_block_is_not_read_even_when_size_and_time_are_as_before() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, block) = (folder.path().join("log"), FILE_BLOCK_BYTES as u64);
+        let mut bytes = vec![b'a'; 2 * FILE_BLOCK_BYTES + 5];
+        std::fs::write(&path, &bytes).unwrap();
+        let source = Source::inspect(&path).unwrap().source;
+
+        bytes[FILE_BLOCK_BYTES] = b'b';
+        std::fs::write(&path, &bytes).unwrap();
+        File::options()
+            .write(true)
+            .open(&path)
+            .unwrap()
+            .set_modified(source.modified.unwrap())
+            .unwrap();
+        assert_eq!(source.read(2 * block, 5), Some(b"aaaaa".to_vec()));
+        assert_eq!(source.read(0, 2 * block), None);
+    }
+}

@@ -1,0 +1,198 @@
+//! `send_file`: check the file, ask the user, and wait until the receiver has it on disk.
+
+use std::path::{Path, PathBuf};
+
+use talk2copilot_protocol::{Body, FILES_CAPABILITY, MessageId};
+
+use super::{
+    Audience, Call, NOTICE, Outcome, OutcomeStatus, Progress, SendFile, checked_body,
+    definitions::RULE, sending::author, words,
+};
+use crate::{
+    Client, Direction, Error, Reply, RequestId, Result, State,
+    client::blocking,
+    clock,
+    exchange::{Counterpart, Exchange, Standing},
+    files::{Attachment, Inspected, Source},
+    guard,
+    store::Entry,
+};
+
+/// Unlike a message, a file is given up when its call is: that is the user's Cancel.
+struct Running<'a>(&'a Client, &'a RequestId);
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        // A window that reloads takes the transfer up again. One that has ended needs nothing.
+        if !self.0.closing.is_cancelled() {
+            self.0.cancel_transfer(self.1.as_str()).ok();
+        }
+    }
+}
+
+impl Client {
+    pub async fn send_file(&self, input: SendFile, call: Call<'_>) -> Result<Outcome> {
+        let note = input.message.filter(|note| !note.trim().is_empty());
+        let note = note.map_or(Ok(Body::default()), |note| checked_body(&note, None, None))?;
+        let given = self.locate(&input.path, call.audience);
+        self.connected().await?;
+        let (relay, peer) = self.prepare_recipient(input.to.as_deref()).await?;
+        self.check_takes_files(relay, &peer)?;
+
+        let path = given.clone();
+        let inspected = blocking(move || Source::inspect(&path)).await??;
+        let overridden =
+            [self.pass_file_guard(&given, &inspected).await?, self.pass_guard(&note).await?];
+        let overridden =
+            overridden.into_iter().flatten().reduce(|file, note| format!("{file}, {note}"));
+        if call.audience == Audience::Model && !self.confirm_file(&peer, &inspected, &note).await {
+            return Err(Error::NotConfirmed);
+        }
+        let Inspected { source, facts, .. } = inspected;
+        if !source.is_unchanged() {
+            return Err(Error::FileChanged(source.path));
+        }
+        self.check_takes_files(relay, &peer)?;
+
+        let mut exchange = Exchange::new(
+            relay,
+            Direction::Outgoing,
+            MessageId(rand::random()),
+            peer,
+            clock::now(),
+        );
+        exchange.file =
+            Some(Attachment { facts, saved_name: None, has_note: !note.text.is_empty() });
+        exchange.note_delivery(Standing::because(State::Outbox, words::TRANSFERRING));
+        let mut entry = Entry::about_file(&exchange);
+        (entry.audit.by, entry.audit.guard_override) = (Some(author(call)), overridden);
+        self.commit_question(&exchange, &note, entry, |records| {
+            records.save_source(&exchange.request_id, &source)
+        })?;
+        let _running = Running(self, &exchange.request_id);
+        self.await_transfer(&exchange.request_id, call).await
+    }
+
+    /// A model's relative path starts in a workspace folder, and a person's where they stand.
+    fn locate(&self, typed: &str, audience: Audience) -> PathBuf {
+        let folders =
+            if audience == Audience::Model { self.environment().folders } else { Vec::new() };
+        let home =
+            || Some(std::env::home_dir()?.join(Path::new(typed.trim()).strip_prefix("~").ok()?));
+        let spellings =
+            [Some(typed.into()), Some(typed.trim().trim_matches(['"', '\'']).into()), home()];
+        let places: Vec<PathBuf> = (spellings.into_iter().flatten())
+            .flat_map(|path: PathBuf| match folders.as_slice() {
+                [] => vec![path],
+                folders => folders.iter().map(|folder| folder.join(&path)).collect(),
+            })
+            .collect();
+        places.iter().find(|path| path.exists()).or(places.first()).cloned().unwrap_or_default()
+    }
+
+    fn check_takes_files(
+        &self,
+        relay: talk2copilot_protocol::RelayId,
+        peer: &Counterpart,
+    ) -> Result<()> {
+        let id = peer.id.clone();
+        match self.read(|records| records.peer(&id))?.filter(|known| known.presence.online) {
+            None => Err(Error::ColleagueOffline(id)),
+            Some(known) if !self.is_accepted(relay, &id, known.card.key)? => {
+                Err(Error::KeyChanged(id))
+            }
+            Some(known) if !known.card.capabilities.iter().any(|each| each == FILES_CAPABILITY) => {
+                Err(Error::FilesUnsupported(id))
+            }
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// Whether a file exists to hold secrets, under the name given or its real one, or is one of
+    /// our own: key, tokens or a database. Received files are the user's to pass on.
+    pub(super) fn is_secret_path(&self, given: &Path, real: &Path) -> bool {
+        let is_within =
+            |folder: &PathBuf| folder.canonicalize().is_ok_and(|folder| real.starts_with(folder));
+        let is_own = [&self.places.person, &self.places.profile].into_iter().any(is_within);
+        guard::is_secret_file(given)
+            || guard::is_secret_file(real)
+            || (is_own && !is_within(&self.places.files()))
+    }
+
+    async fn pass_file_guard(&self, given: &Path, file: &Inspected) -> Result<Option<String>> {
+        let by_name = self.is_secret_path(given, &file.source.path).then_some(guard::SECRET_FILE);
+        match file.finding.or(by_name) {
+            Some(finding) => self.overridden("file", finding).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// Asked here, and not through the host's own approval of tools, which can be switched off.
+    async fn confirm_file(&self, peer: &Counterpart, file: &Inspected, note: &Body) -> bool {
+        let note =
+            if note.text.is_empty() { String::new() } else { format!("\nNote: {}", note.text) };
+        // Quoted, so that a name cannot pass for another line of the dialog.
+        let (name, size, path) =
+            (&file.facts.name, words::size(file.facts.size), &file.source.path);
+        let message =
+            format!("Send {name:?} ({size}) to {}?\n\nFrom: {path:?}\n{RULE}{note}", peer.id);
+        self.confirm(message, "Send file").await
+    }
+
+    /// The transfer bounds this wait: it ends when it has stood still for three minutes.
+    async fn await_transfer(&self, id: &RequestId, call: Call<'_>) -> Result<Outcome> {
+        let (mut changes, mut reported) = (self.changes.subscribe(), None);
+        while self.read(|records| records.exchange(id.as_str()))?.is_transferring() {
+            let transfer = self.transfers().into_iter().find(|each| each.request_id == *id);
+            if let Some(transfer) =
+                transfer.filter(|now| reported.replace(now.done) != Some(now.done))
+            {
+                let (done, size) = (words::size(transfer.done), words::size(transfer.size));
+                let message = format!("{} has {done} of {size}.", transfer.colleague);
+                let reason = Some(words::TRANSFERRING.to_owned());
+                (call.progress)(Progress {
+                    state: State::Outbox,
+                    reason,
+                    message,
+                    transfer: Some(transfer),
+                });
+            }
+            self.closing.run_until_cancelled(changes.changed()).await.ok_or(Error::Cancelled)?.ok();
+        }
+
+        let exchange = self.write(|records| {
+            let mut exchange = records.exchange(id.as_str())?;
+            // A failure is claimed here. A reply that has already come is left for `wait_reply`.
+            exchange.unread &= exchange.is_replied();
+            records.save(&exchange).map(|()| exchange)
+        })?;
+        let Standing { state, reason } = exchange.question_standing().clone();
+        let failed = exchange.failure().is_some();
+        let message = match (failed, exchange.expects_reply()) {
+            (true, _) => format!(
+                "The file was not delivered. {}",
+                words::for_sender(exchange.question_standing())
+            ),
+            (false, false) => "They have verified and stored the file.".to_owned(),
+            (false, true) => format!(
+                "They have verified and stored the file. {}",
+                words::for_note(call.audience, id)
+            ),
+        };
+        let (file, saved_name) = exchange.file.map(|file| (file.facts, file.saved_name)).unzip();
+        Ok(Outcome {
+            status: if failed { OutcomeStatus::Error } else { OutcomeStatus::Ok },
+            request_id: exchange.request_id,
+            target: exchange.peer.id,
+            code: failed.then(|| reason.clone().unwrap_or_else(|| state.to_string())),
+            state,
+            reason,
+            message: Some(message),
+            reply: Reply::default(),
+            file,
+            saved_name: saved_name.flatten(),
+            incoming: None,
+            notice: (!failed).then(|| NOTICE.to_owned()),
+        })
+    }
+}
