@@ -34,6 +34,8 @@ export type Commands = {
   answer_in_chat: { input: { request_id: string }, output: null },
   /** The text to put into the chat's input without sending it. */
   continue_in_chat: { input: { request_id: string }, output: ChatRequest },
+  cancel_transfer: { input: { request_id: string }, output: null },
+  files_folder: { input: Record<string, never>, output: string },
   reset_breaker: { input: Record<string, never>, output: null },
   clear_history: { input: Record<string, never>, output: number },
   audit_log: { input: Record<string, never>, output: Array<AuditEntry> },
@@ -44,9 +46,9 @@ export type Commands = {
  */
 export type AuditEntry = { time: string, direction: Direction, kind: EntryKind, colleague: ProfileId, person: KeyCode, request_id: RequestId | null,
 /**
- * Of text and snippet, in bytes.
+ * Of text and snippet, or of the file, in bytes.
  */
-size: number, files_read: Array<FileRead>, model: string | null,
+size: number, file: FileFacts | null, files_read: Array<FileRead>, model: string | null,
 /**
  * Who stands behind what left.
  */
@@ -137,7 +139,11 @@ to: ProfileId | null,
 /**
  * The colleague's name, whichever of the two they are.
  */
-name: string, person: KeyCode, time: string, text: string, snippet: string | null, snippet_language: string | null, unread: boolean, replied: boolean, state: State, reason: string | null,
+name: string, person: KeyCode, time: string, text: string, snippet: string | null, snippet_language: string | null,
+/**
+ * With a file, `text` is its note.
+ */
+file?: FileView, unread: boolean, replied: boolean, state: State, reason: string | null,
 /**
  * The state and its reason as a sentence.
  */
@@ -170,7 +176,7 @@ export type Draft = { text: string, provenance: Provenance | null, model: string
  */
 warning: string | null, };
 
-export type EntryKind = "question" | "reply" | "decline" | "draft" | "rejected" | "breaker_stop" | "breaker_warning" | "key_accepted";
+export type EntryKind = "question" | "file" | "reply" | "decline" | "draft" | "rejected" | "breaker_stop" | "breaker_warning" | "key_accepted";
 
 /**
  * What only the host knows. It hands over a new one whenever any of it changes.
@@ -208,7 +214,23 @@ export type Event = { "event": "changed" } | { "event": "notice" } & Notice | { 
  */
 export type Failure = { code: string, message: string, };
 
+export type FileFacts = { name: string, size: number,
+/**
+ * Of the whole file, as lower-case hex.
+ */
+sha256: string, };
+
 export type FileRead = { path: string, start_line: number, end_line: number, };
+
+export type FileView = {
+/**
+ * Where a received file is.
+ */
+saved_path: string | null, name: string, size: number,
+/**
+ * Of the whole file, as lower-case hex.
+ */
+sha256: string, };
 
 /**
  * What the core asks of such a host. Each variant says what the answer is.
@@ -268,11 +290,11 @@ timeout_seconds: number, };
 
 export type Notice = { kind: NoticeKind,
 /**
- * Holds nothing from a colleague but their id, and a draft's file names.
+ * Holds nothing from a colleague but their id, and file names.
  */
 message: string, conversation: Conversation | null, };
 
-export type NoticeKind = "question" | "draft" | "answered" | "reply" | "undelivered" | "unreadable" | "breaker" | "key_changed" | "waiting" | "id_online";
+export type NoticeKind = "question" | "draft" | "answered" | "reply" | "file" | "undelivered" | "unreadable" | "breaker" | "key_changed" | "waiting" | "id_online";
 
 /**
  * What a host opens its profile with.
@@ -296,7 +318,11 @@ export type Outcome = { status: OutcomeStatus, request_id: RequestId, target: Pr
 /**
  * Where things stand, and what to do next.
  */
-message?: string,
+message?: string, file?: FileFacts,
+/**
+ * The file's name in the receiver's folder.
+ */
+saved_name?: string,
 /**
  * A question from the same colleague that nothing here is going to answer by itself.
  */
@@ -330,10 +356,15 @@ missing: Array<string>, };
 /**
  * Where a question is, while a call waits for its answer.
  */
-export type Progress = { state: State, reason: string | null, message: string, };
+export type Progress = { state: State, reason: string | null, message: string,
+/**
+ * While a file is being sent.
+ */
+transfer: Transfer | null, };
 
 /**
- * A yes-or-no question for the person. It never holds a colleague's text.
+ * A yes-or-no question for the person, to be shown whole and as plain text. A blank line ends
+ * its headline. It never holds a colleague's text.
  */
 export type Prompt = { message: string,
 /**
@@ -416,7 +447,7 @@ problem: Failure | null,
 /**
  * What is amiss besides.
  */
-warnings: Array<string>, admin: boolean, profile: ProfileView, rooms: Array<RoomChoice>, waiting: Array<Waiting>,
+warnings: Array<string>, admin: boolean, profile: ProfileView, rooms: Array<RoomChoice>, waiting: Array<Waiting>, transfers: Array<Transfer>,
 /**
  * Conversations that are unread, or whose draft waits for review.
  */
@@ -424,7 +455,7 @@ unread: number, drafts: number, mode: Mode, do_not_disturb: boolean, model: Mode
 
 export type Step = "address" | "proxy" | "tls" | "token" | "version" | "id" | "room";
 
-export type Tool = "list_colleagues" | "send_message" | "wait_reply" | "reply_message" | "list_inbox";
+export type Tool = "list_colleagues" | "send_message" | "wait_reply" | "reply_message" | "list_inbox" | "send_file";
 
 export type ToolCall = { id: string, name: string,
 /**
@@ -435,6 +466,19 @@ arguments: unknown, };
 export type ToolOutput = { call_id: string, text: string, };
 
 export type ToolSpec = { name: string, description: string, input_schema: object, };
+
+/**
+ * A transfer that is under way.
+ */
+export type Transfer = { request_id: RequestId, direction: Direction, colleague: ProfileId,
+/**
+ * Already made safe, if it is a colleague's.
+ */
+name: string, size: number,
+/**
+ * How many bytes the receiver has.
+ */
+done: number, };
 
 export type Turn = { "role": "user", text: string, } | { "role": "assistant", text: string, calls: Array<ToolCall>, } | { "role": "tools", outputs: Array<ToolOutput>, };
 

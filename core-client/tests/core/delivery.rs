@@ -2,17 +2,12 @@
 
 use std::{fs, time::Duration};
 
-use futures_util::FutureExt;
-use rand::{RngExt, SeedableRng, rngs::StdRng};
 use serde_json::json;
 use talk2copilot_core::{NoticeKind, State};
 use talk2copilot_protocol::Operation;
-use tokio::{
-    io::AsyncReadExt,
-    net::{TcpListener, TcpStream},
-};
 
 use crate::{
+    proxy::{Link, Proxy},
     relay::{Relay, copy_folder, until},
     user::{User, assert_has, assert_says},
 };
@@ -87,41 +82,13 @@ async fn a_question_still_arrives_after_the_relay_is_restored_from_an_older_copy
     assert_eq!(texts, ["in the copy", "not in the copy"]);
 }
 
-/// Passes bytes on to the relay, and cuts each connection after a seeded number of them.
-async fn cutting_proxy(relay_port: u16, seed: u64) -> u16 {
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let (port, mut random) = (listener.local_addr().unwrap().port(), StdRng::seed_from_u64(seed));
-    tokio::spawn(async move {
-        while let Ok((mut client, _)) = listener.accept().await {
-            let (up, down) = (random.random_range(2500..9000), random.random_range(2500..9000));
-            let mut relay = TcpStream::connect(("127.0.0.1", relay_port)).await.unwrap();
-            tokio::spawn(async move {
-                let ((from_client, mut to_client), (from_relay, mut to_relay)) =
-                    (client.split(), relay.split());
-                let (mut from_client, mut from_relay) =
-                    (from_client.take(up), from_relay.take(down));
-                // The other direction lasts a moment longer, or no acknowledgement would ever pass.
-                let moment = |_| tokio::time::sleep(Duration::from_millis(300));
-                tokio::select! {
-                    () = tokio::io::copy(&mut from_client, &mut to_relay).then(moment) => {}
-                    () = tokio::io::copy(&mut from_relay, &mut to_client).then(moment) => {}
-                }
-            });
-        }
-    });
-    port
-}
-
 #[tokio::test(flavor = "multi_thread")]
 async fn links_cut_at_random_points_lose_nothing_double_nothing_and_keep_the_order() {
     let relay = Relay::start();
     let (li, zhang) = User::pair(&relay).await;
     for (user, seed) in [(&li, 1), (&zhang, 2)] {
         user.set("breaker.limit", "1000");
-        let address = format!("127.0.0.1:{}", cutting_proxy(relay.port, seed).await);
-        let mut invite = relay.invite();
-        invite.relay = address.parse().unwrap();
-        user.set_up(&invite).await;
+        user.set_up(&Proxy::start(&relay, Link::CutAfter(2500..9000, seed)).await.invite).await;
     }
     li.sees("zhang", true).await;
 

@@ -1,154 +1,15 @@
-//! A room mate who writes their own frames. It shares no code with the core but the wire types.
+//! What a room mate can do with frames of their own making.
 
-use ed25519_dalek::SigningKey;
-use futures_util::{SinkExt, StreamExt};
-use hpke::{
-    Deserializable, Kem as _, OpModeR, OpModeS, Serializable, aead::ChaCha20Poly1305,
-    kdf::HkdfSha256, kem::X25519HkdfSha256 as Kem,
-};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use serde_json::json;
 use talk2copilot_core::NoticeKind;
-use talk2copilot_protocol::*;
-use tokio::net::TcpStream;
-use tokio_tungstenite::{
-    WebSocketStream,
-    tungstenite::{Message, client::IntoClientRequest},
-};
+use talk2copilot_protocol::{Class, Envelope, Header, Kind, StatusContent};
 
 use crate::{
-    relay::{PATIENCE, Relay, TOKEN},
+    peer::{Peer, random_id},
+    relay::Relay,
     user::{User, assert_has},
 };
-
-const INFO: &[u8] = b"talk2copilot";
-
-struct Peer {
-    socket: WebSocketStream<TcpStream>,
-    card: Card,
-    keys: (<Kem as hpke::Kem>::PrivateKey, <Kem as hpke::Kem>::PublicKey),
-    li: Option<Card>,
-}
-
-impl Peer {
-    async fn join(relay: &Relay, id: &str) -> Self {
-        let address = relay.invite().relay;
-        let mut request = address.websocket_url().into_client_request().unwrap();
-        request.headers_mut().insert("authorization", format!("Bearer {TOKEN}").parse().unwrap());
-        let stream = TcpStream::connect(("127.0.0.1", relay.port)).await.unwrap();
-        let (socket, _) = tokio_tungstenite::client_async(request, stream).await.unwrap();
-        let (signer, keys) = (SigningKey::from_bytes(&rand::random()), Kem::gen_keypair());
-        let card = Card {
-            id: id.parse().unwrap(),
-            key: PersonKey::of(&signer),
-            seal_key: SealKey(keys.1.to_bytes().into()),
-            name: id.into(),
-            role: "role".into(),
-            scope: "scope".into(),
-            counter: 1,
-            capabilities: vec!["from_a_later_release".into()],
-        };
-        let mut peer = Self { socket, card, keys, li: None };
-
-        let FromRelay::Challenge(challenge) = peer.control().await else { panic!("no challenge") };
-        let (card, address) = (peer.card.sign(&signer), address.to_string());
-        let signature = challenge.sign(&address, &card, &signer);
-        let login = json!({
-            "type": "login", "protocol": PROTOCOL, "version": VERSION,
-            "card": card, "address": address, "signature": signature,
-        });
-        peer.socket.send(Message::text(login.to_string())).await.unwrap();
-        while peer.control().await != FromRelay::CaughtUp {}
-        let join = json!({ "type": "request", "request": 1, "op": "join_room", "room": "team" });
-        peer.socket.send(Message::text(join.to_string())).await.unwrap();
-        while peer.li.is_none() {
-            if let FromRelay::Peer { card, .. } = peer.control().await {
-                peer.li = card.verify().ok().filter(|card| card.id.as_str() == "li");
-            }
-        }
-        peer
-    }
-
-    async fn next(&mut self) -> Message {
-        tokio::time::timeout(PATIENCE, self.socket.next()).await.unwrap().unwrap().unwrap()
-    }
-
-    async fn control(&mut self) -> FromRelay {
-        serde_json::from_str(self.next().await.to_text().unwrap()).unwrap()
-    }
-
-    fn seal(&self, class: Class, kind: Kind, id: MessageId, plain: &[u8]) -> Envelope {
-        let li = self.li.as_ref().unwrap();
-        let header =
-            Header { suite: SUITE, class, kind, id, peer_key: li.key, peer_id: li.id.clone() };
-        let (encapsulated, sealed) = hpke::single_shot_seal::<ChaCha20Poly1305, HkdfSha256, Kem>(
-            &OpModeS::Auth(self.keys.clone()),
-            &Deserializable::from_bytes(&li.seal_key.0).unwrap(),
-            INFO,
-            plain,
-            &associated_data(&header, &self.card.id, &li.id),
-        )
-        .unwrap();
-        Envelope { header, sealed: [encapsulated.to_bytes().as_slice(), &sealed].concat().into() }
-    }
-
-    /// The next envelope from li that `wanted` accepts. All of them are acknowledged.
-    async fn receive(&mut self, wanted: impl Fn(&Header) -> bool) -> (Header, Vec<u8>) {
-        loop {
-            let Message::Binary(frame) = self.next().await else { continue };
-            let Envelope { header, sealed } = Envelope::decode(frame).unwrap();
-            let ack = ToRelay::Ack {
-                from: header.peer_key,
-                id: header.id,
-                status: header.class == Class::Status,
-            };
-            self.socket.send(Message::text(ack.to_json())).await.unwrap();
-            let li = self.li.as_ref().unwrap();
-            let plain = hpke::single_shot_open::<ChaCha20Poly1305, HkdfSha256, Kem>(
-                &OpModeR::Auth(Deserializable::from_bytes(&li.seal_key.0).unwrap()),
-                &self.keys.0,
-                &Deserializable::from_bytes(&sealed[..32]).unwrap(),
-                INFO,
-                &sealed[32..],
-                &associated_data(&header, &li.id, &self.card.id),
-            );
-            if wanted(&header) {
-                return (header, plain.unwrap());
-            }
-        }
-    }
-
-    async fn send(&mut self, envelope: &Envelope) {
-        self.socket.send(Message::Binary(envelope.encode())).await.unwrap();
-    }
-
-    /// Sends mail, and gives the state that li answers with.
-    async fn mail(&mut self, envelope: &Envelope) -> String {
-        self.send(envelope).await;
-        let (_, status) = self.receive(|header| header.id == envelope.header.id).await;
-        StatusContent::decode(&status).unwrap().state
-    }
-
-    fn question(&self, text: &str) -> Envelope {
-        let body = Body { text: text.into(), ..Body::default() };
-        self.seal(
-            Class::Mail,
-            Kind::QUESTION,
-            random_id(),
-            &QuestionContent { body }.encode().unwrap(),
-        )
-    }
-
-    fn reply(&self, in_reply_to: MessageId, text: &str) -> Envelope {
-        let body = Body { text: text.into(), ..Body::default() };
-        let reply = ReplyContent { in_reply_to, declined: false, body, provenance: None };
-        self.seal(Class::Mail, Kind::REPLY, random_id(), &reply.encode().unwrap())
-    }
-}
-
-fn random_id() -> MessageId {
-    MessageId(rand::random())
-}
 
 #[tokio::test(flavor = "multi_thread")]
 async fn what_cannot_be_read_is_reported_and_blocks_nothing() {

@@ -27,11 +27,12 @@ type Script = dyn Fn(&ModelRequest) -> Result<ModelReply, ModelError> + Send + S
 #[derive(Default)]
 pub struct ScriptedHost {
     script: Mutex<Option<Arc<Script>>>,
-    /// The model waits while a test holds this.
+    /// The model and the dialogs wait while a test holds this.
     pub gate: tokio::sync::Mutex<()>,
     pub says_yes: AtomicBool,
     pub chat_fails: AtomicBool,
     pub requests: Mutex<Vec<ModelRequest>>,
+    pub prompts: Mutex<Vec<String>>,
     pub chats: Mutex<Vec<String>>,
     pub events: Mutex<Vec<Event>>,
 }
@@ -41,8 +42,9 @@ impl Host for ScriptedHost {
         self.events.lock().unwrap().push(event);
     }
 
-    fn confirm(&self, _prompt: Prompt) -> BoxFuture<'_, bool> {
-        async { self.says_yes.load(Ordering::SeqCst) }.boxed()
+    fn confirm(&self, prompt: Prompt) -> BoxFuture<'_, bool> {
+        self.prompts.lock().unwrap().push(prompt.message);
+        self.gate.lock().map(|_| self.says_yes.load(Ordering::SeqCst)).boxed()
     }
 
     fn complete(&self, request: ModelRequest) -> BoxFuture<'_, Result<ModelReply, ModelError>> {
