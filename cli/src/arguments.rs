@@ -123,6 +123,27 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         snippet: Option<PathBuf>,
     },
+    /// Hand a file of up to 64 MiB to a colleague who is online
+    #[command(after_help = examples!(
+        "c2c send-file zhang screenshot.png",
+        "c2c send-file zhang logs/app.log --message 'Why does the last request fail?'"
+    ))]
+    SendFile {
+        /// Their id or name
+        to: String,
+        #[arg(value_hint = ValueHint::FilePath)]
+        path: String,
+        /// A question about the file, or - for standard input
+        #[arg(long, value_name = "TEXT")]
+        message: Option<String>,
+    },
+    /// List the files that are on their way, or cancel one
+    #[command(after_help = examples!("c2c transfers", "c2c transfers --cancel r5f2c81d09a37"))]
+    Transfers {
+        /// End this transfer
+        #[arg(long, value_name = "REQUEST_ID")]
+        cancel: Option<String>,
+    },
     /// List a model's drafts, or send, edit or decline one
     #[command(after_help = examples!(
         "c2c review",

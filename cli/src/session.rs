@@ -74,7 +74,7 @@ pub async fn with_client<T>(
         outcome = work(&client) => outcome,
         () = interrupted => Err(failure(
             INTERRUPTED,
-            "Interrupted. Anything that was sent is still on its way, and `c2c inbox` tells of answers.",
+            "Interrupted. A file is given up, but a message that was sent is still on its way, and `c2c inbox` tells of answers.",
         )),
     };
     client.close().await;

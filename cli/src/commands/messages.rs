@@ -27,11 +27,14 @@ pub enum Waited {
 }
 
 /// Runs a tool for the person at the terminal, with its progress on the spinner.
-async fn call_tool<T>(
+pub async fn call_tool<T>(
     app: &App,
     tool: impl AsyncFnOnce(&Client, Call<'_>) -> Result<T>,
 ) -> Result<T> {
-    let progress = |progress: Progress| app.screen.spin(&progress.message);
+    let progress = |progress: Progress| match &progress.transfer {
+        Some(transfer) => app.screen.bar(transfer),
+        None => app.screen.spin(&progress.message),
+    };
     let call = Call { audience: Audience::Person, progress: &progress };
     app.online(async |client| tool(client, call).await).await
 }
@@ -140,7 +143,7 @@ pub async fn inbox(app: &App, input: ListInbox) -> Result<Report> {
         hints.line("To read one whole: c2c inbox REQUEST_ID");
     }
     let open = inbox.messages.iter().filter(|each| each.direction == Direction::Incoming);
-    match Vec::from_iter(open.filter(|each| !each.replied))[..] {
+    match Vec::from_iter(open.filter(|each| !each.replied && !each.text.is_empty()))[..] {
         [] => {}
         [only] => drop(hints.line(format!("To answer: c2c reply {} TEXT", only.request_id))),
         _ => drop(hints.line("To answer one: c2c reply REQUEST_ID TEXT")),

@@ -2,6 +2,7 @@
 
 mod admin;
 mod colleagues;
+mod files;
 mod key;
 mod messages;
 mod resident;
@@ -41,6 +42,8 @@ pub async fn run(app: &App, command: Command) -> Result<Report> {
         Command::Reply { request_id, text, snippet } => {
             messages::reply(app, request_id, text, snippet).await
         }
+        Command::SendFile { to, path, message } => files::send(app, to, path, message).await,
+        Command::Transfers { cancel } => files::transfers(app, cancel).await,
         Command::Review(review) => review::run(app, review).await,
         Command::Listen => resident::listen(app).await,
         Command::Serve(serve) => resident::serve(app, serve).await,

@@ -14,8 +14,9 @@ use jiff::{Timestamp, tz::TimeZone};
 use serde_json::{Value, json};
 use talk2copilot_core::{
     Client, Direction, Error, Event, Host, LinkState, Mode, ModelAccess, ModelError, ModelReply,
-    ModelRequest, Notice, NoticeKind, Options, Prompt, Result, Status, Stay, Unreviewed,
-    tools::NOTICE,
+    ModelRequest, Notice, NoticeKind, Options, Prompt, RequestId, Result, Status, Stay, Transfer,
+    Unreviewed,
+    tools::{NOTICE, size},
 };
 use tokio::sync::{Notify, mpsc};
 
@@ -69,19 +70,24 @@ async fn print_events(
     if host.model.is_some() && (status.mode != Mode::Background || status.do_not_disturb) {
         app.screen.hint("Questions are held until answering.mode is background and answering.do_not_disturb is false. See `c2c config get`.");
     }
-    let mut last_link = None;
+    let (mut last_link, mut told_of) = (None, Vec::new());
     loop {
         let missed = host.missed.swap(0, Ordering::Relaxed);
         let line = tokio::select! {
             biased;
             () = std::future::ready(()), if missed > 0 => Line::missed(missed),
-            () = host.changed.notified() => match Line::link(&client.status()?, host) {
-                Some(line) if last_link.replace(line.text.clone()).as_ref() != Some(&line.text) => line,
-                _ => continue,
-            },
+            () = host.changed.notified() => {
+                let status = client.status()?;
+                follow_transfers(app, host, &status.transfers, &mut told_of);
+                match Line::link(&status, host) {
+                    Some(line) if last_link.replace(line.text.clone()).as_ref() != Some(&line.text) => line,
+                    _ => continue,
+                }
+            }
             // Others' lines wait, so that the first one says whether the profile is online.
             Some(line) = queued.recv(), if last_link.is_some() => line,
         };
+        app.screen.stop_spinner();
         let page = line.into_page(app.screen.json);
         // A reader that has stopped must not keep a signal from ending the program.
         match tokio::task::spawn_blocking(move || output::print(&page)).await {
@@ -91,6 +97,32 @@ async fn print_events(
             }
             _ => {}
         }
+    }
+}
+
+/// Gives each incoming file a line when it starts, and the first of them a bar.
+fn follow_transfers(
+    app: &App,
+    host: &Resident,
+    transfers: &[Transfer],
+    told_of: &mut Vec<RequestId>,
+) {
+    let incoming =
+        Vec::from_iter(transfers.iter().filter(|each| each.direction == Direction::Incoming));
+    for transfer in incoming.iter().filter(|each| !told_of.contains(&each.request_id)) {
+        let Transfer { request_id, colleague, name, .. } = transfer;
+        let message = format!(
+            "{colleague} is sending {name} ({}). To stop it: `c2c transfers --cancel {request_id}`",
+            size(transfer.size)
+        );
+        let mut line = Line::saying("transfer", Tone::Plain, message);
+        line.json["transfer"] = json!(transfer);
+        host.queue(line);
+    }
+    *told_of = incoming.iter().map(|each| each.request_id.clone()).collect();
+    match incoming.first() {
+        Some(first) => app.screen.bar(first),
+        None => app.screen.stop_spinner(),
     }
 }
 
@@ -152,7 +184,8 @@ impl Line {
         let excerpt = beginning(words, 1, EXCERPT_CHARS).map(|start| format!("{start}…"));
         let excerpt = excerpt.as_deref().unwrap_or(words.trim_end());
         json["notice"] = NOTICE.into();
-        Self::new(Tone::Plain, format!("{} See `{next}`. │ {excerpt}", notice.message), json)
+        let bar = if excerpt.is_empty() { "" } else { " │ " };
+        Self::new(Tone::Plain, format!("{} See `{next}`.{bar}{excerpt}", notice.message), json)
     }
 
     fn into_page(mut self, as_json: bool) -> Page {

@@ -1,6 +1,6 @@
 //! Questions, drafts and answers as a person reads them.
 
-use talk2copilot_core::{Conversation, Direction, Draft, Reply};
+use talk2copilot_core::{Conversation, Direction, Draft, FileView, Reply, tools::size};
 use talk2copilot_protocol::{Author, ProfileId, Provenance};
 
 use super::{Page, Tone, local_time};
@@ -36,8 +36,14 @@ pub fn show(page: &mut Page, conversation: &Conversation, extent: Extent) -> boo
         (local_time(&conversation.time), if conversation.unread { "  new" } else { "" });
     page.toned(Tone::Heading, format!("{request_id}  {time}{new}  {way} {colleague} ({name})"));
 
+    if let Some(FileView { facts, saved_path }) = &conversation.file {
+        let place = saved_path.as_ref().unwrap_or(&facts.name);
+        page.detail(Tone::Plain, format!("File ({}): {place}", size(facts.size)));
+    }
     let mut texts = Texts { page, extent, was_cut: false };
-    texts.quote(text);
+    if !text.is_empty() {
+        texts.quote(text);
+    }
     texts.snippet(snippet.as_deref(), snippet_language.as_deref());
     if conversation.reply.reply.as_ref().is_some_and(|reply| !reply.is_empty()) {
         texts.page.detail(Tone::Faint, "Reply:");

@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use jiff::{Timestamp, tz::TimeZone};
 use serde::Serialize;
 use serde_json::{Value, json};
-use talk2copilot_core::Error;
+use talk2copilot_core::{Error, Transfer};
 
 pub use self::page::{Page, Tone};
 use crate::USAGE;
@@ -145,7 +145,20 @@ impl Screen {
         spinner.set_message(printable::text(state));
     }
 
-    fn stop_spinner(&self) {
+    /// Turns the spinner into a bar that shows how far a file has come.
+    pub fn bar(&self, transfer: &Transfer) {
+        self.spin(&transfer.name);
+        let template = "{bar:30.cyan} {bytes} of {total_bytes}, {eta} left  {wide_msg}";
+        if let (Some(bar), Ok(style)) =
+            (self.spinner().as_ref(), ProgressStyle::with_template(template))
+        {
+            bar.set_length(transfer.size);
+            bar.set_position(transfer.done);
+            bar.set_style(style);
+        }
+    }
+
+    pub fn stop_spinner(&self) {
         if let Some(spinner) = self.spinner().take() {
             spinner.finish_and_clear();
         }

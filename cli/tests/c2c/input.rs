@@ -30,12 +30,14 @@ fn what_cannot_be_sent_is_refused_with_the_cause() {
     let relay = Relay::start();
     let (li, zhang) = (relay.join("li"), relay.join("zhang"));
     let gbk = encoding_rs::GBK.encode(CODE).0;
+    li.scratch.put("empty.txt", "");
     li.scratch.put("gbk.txt", &gbk);
     li.scratch.put("large.txt", "x".repeat(300 * 1024));
     li.scratch.put("app/.env", "COLOUR=blue\n");
     std::os::unix::fs::symlink("app/.env", li.scratch.path("notes.txt")).unwrap();
     for (file, code, cause) in [
         ("gbk.txt", "invalid_snippet", "UTF-8"),
+        ("empty.txt", "invalid_snippet", "empty"),
         ("app", "invalid_snippet", "not a plain file"),
         ("missing.txt", "invalid_snippet", "missing.txt"),
         ("large.txt", "too_large", "256 KiB"),

@@ -4,6 +4,7 @@
 
 mod admission;
 mod exchange;
+mod files;
 mod input;
 mod networks;
 mod people;

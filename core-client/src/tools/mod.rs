@@ -27,6 +27,7 @@ pub use self::{
     listing::{ColleagueList, Inbox},
     snippet::Snippet,
     waiting::{Outcome, OutcomeStatus},
+    words::size,
 };
 use crate::{Client, Error, Result, State, Transfer, client::catch_panic, drill};
 

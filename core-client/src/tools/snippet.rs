@@ -37,6 +37,9 @@ impl Client {
         if malformed || text.contains('\0') {
             return Err(refuse("it is neither UTF-8 nor UTF-16 with a byte order mark".to_owned()));
         }
+        if text.trim().is_empty() {
+            return Err(refuse("it is empty".to_owned()));
+        }
         let text = text.replace("\r\n", "\n");
         if self.is_secret_path(path, &path.canonicalize().map_err(unreadable)?) {
             *lock(&self.secret_snippet) = Some(Sha256::digest(&text).into());

@@ -73,6 +73,12 @@ proptest! {
         if let Ok(reply) = ReplyContent::decode(&bytes) {
             prop_assert_eq!(ReplyContent::decode(&reply.encode().unwrap()), Ok(reply));
         }
+        if let Ok(offer) = FileOffer::decode(&bytes) {
+            prop_assert_eq!(FileOffer::decode(&offer.encode().unwrap()), Ok(offer));
+        }
+        if let Ok(data) = FileData::decode(&bytes) {
+            prop_assert_eq!(&data.encode(), &bytes);
+        }
         if let Ok(status) = StatusContent::decode(&bytes) {
             prop_assert_eq!(StatusContent::decode(&status.encode()), Ok(status));
         }

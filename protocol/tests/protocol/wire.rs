@@ -53,6 +53,31 @@ fn sealed_content() {
 }
 
 #[test]
+fn file_content() {
+    let file = FileFacts { name: "app.log".into(), size: 3, sha256: "ab12".into() };
+    let offer = FileOffer { round: 7, file, note: "Why?".into() };
+    let data = FileData { round: 7, offset: 16384, bytes: b"abc" };
+    let signals = [
+        FileSignal::Received { round: 7, offset: 3 },
+        FileSignal::Lost { round: 7 },
+        FileSignal::Cancelled,
+    ];
+    let stored = StatusContent {
+        state: "delivered".into(),
+        saved_name: Some("app (2).log".into()),
+        ..StatusContent::default()
+    };
+    assert_eq!(FileOffer::decode(&offer.encode().unwrap()).as_ref(), Ok(&offer));
+    assert_eq!(FileData::decode(&data.encode()), Ok(data));
+    assert_eq!(signals.map(|signal| FileSignal::decode(&signal.encode())), signals.map(Ok));
+    assert_eq!(FileSignal::decode(br#"{"signal":"pause"}"#), Ok(FileSignal::Unknown));
+    let all = [offer.encode().unwrap(), data.encode(), stored.encode()]
+        .into_iter()
+        .chain(signals.map(|signal| signal.encode()));
+    assert_snapshot!(lines(all.map(|it| it.escape_ascii().to_string())));
+}
+
+#[test]
 fn invite_key_code_and_codes() {
     use RefusalCode::*;
     let refusals = [

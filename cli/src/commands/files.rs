@@ -1,0 +1,62 @@
+//! `c2c send-file` and `c2c transfers`.
+
+use serde_json::json;
+use talk2copilot_core::{
+    Direction, Result, Transfer,
+    tools::{OutcomeStatus, SendFile, size},
+};
+
+use super::messages::{self, Waited};
+use crate::{
+    input,
+    output::{Report, Tone},
+    session::App,
+};
+
+pub async fn send(app: &App, to: String, path: String, message: Option<String>) -> Result<Report> {
+    let input = SendFile { to: Some(to), path, message: message.map(input::text).transpose()? };
+    let outcome =
+        messages::call_tool(app, async |client, call| client.send_file(input, call).await).await?;
+    let (OutcomeStatus::Ok, Some(file)) = (outcome.status, &outcome.file) else {
+        return Ok(messages::report(&outcome, Waited::No));
+    };
+    let mut report = Report::new(&outcome);
+    let saved_name = outcome.saved_name.as_ref().unwrap_or(&file.name);
+    report.page.toned(
+        Tone::Good,
+        format!("{}  stored by {} as {saved_name}", outcome.request_id, outcome.target),
+    );
+    report.page.detail(Tone::Faint, format!("{}, SHA-256 {}", size(file.size), file.sha256));
+    if let Some(message) = &outcome.message {
+        report.hints.line(message);
+    }
+    Ok(report)
+}
+
+pub async fn transfers(app: &App, cancel: Option<String>) -> Result<Report> {
+    app.online(async |client| {
+        // Whichever process runs them reports on them, with or without the relay.
+        client.joined().await.ok();
+        if let Some(request_id) = cancel {
+            return client.cancel_transfer(&request_id).map(|()| Report::done("Cancelled."));
+        }
+        let transfers = client.transfers();
+        let mut report = Report::new(json!({ "transfers": transfers }));
+        let rows = transfers.iter().map(|each| {
+            let progress = format!("{} of {}", size(each.done), size(each.size));
+            [each.request_id.to_string(), way(each), progress, each.name.clone()]
+        });
+        match transfers.as_slice() {
+            [] => report.page.line("No file is on its way."),
+            _ => report.page.table(["REQUEST_ID", "COLLEAGUE", "PROGRESS", "FILE"], rows),
+        };
+        Ok(report)
+    })
+    .await
+}
+
+/// "to zhang" or "from zhang".
+fn way(transfer: &Transfer) -> String {
+    let way = if transfer.direction == Direction::Incoming { "from" } else { "to" };
+    format!("{way} {}", transfer.colleague)
+}
