@@ -34,6 +34,7 @@ export type Commands = {
   answer_in_chat: { input: { request_id: string }, output: null },
   /** The text to put into the chat's input without sending it. */
   continue_in_chat: { input: { request_id: string }, output: ChatRequest },
+  transfers: { input: Record<string, never>, output: Array<Transfer> },
   cancel_transfer: { input: { request_id: string }, output: null },
   files_folder: { input: Record<string, never>, output: string },
   reset_breaker: { input: Record<string, never>, output: null },

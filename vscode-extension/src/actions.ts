@@ -5,6 +5,7 @@ import type { Chat } from "./chat";
 import { type Core, CoreError, failureOf } from "./core";
 import { confirm } from "./dialogs";
 import { SECTION } from "./environment";
+import { openFile, openInboxFolder } from "./files";
 import type { Model } from "./model";
 import type { ActionInputs, ConnectionCheck, Note } from "./shared/panel";
 import { inert } from "./shared/text";
@@ -119,6 +120,9 @@ export function createActions(core: Core, model: Model, chat: Chat, extensionId:
     answerInChat: (input) => quietly(core.call("answer_in_chat", input)),
     continueInChat: async (input) =>
       quietly(chat.prepare((await core.call("continue_in_chat", input)).query)),
+
+    openFile: ({ request_id }) => quietly(openFile(core, request_id)),
+    openInboxFolder: () => quietly(openInboxFolder(core)),
 
     saveTemplate: async () => {
       await core.call("save_template", {});

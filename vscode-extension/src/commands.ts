@@ -12,6 +12,7 @@ const PLAIN = [
   "toggleDoNotDisturb",
   "openSettings",
   "copyInvite",
+  "openInboxFolder",
   "saveTemplate",
   "resetBreaker",
   "clearHistory",

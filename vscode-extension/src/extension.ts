@@ -6,6 +6,7 @@ import { registerCommands } from "./commands";
 import { Core, failureOf } from "./core";
 import { confirm } from "./dialogs";
 import { environment, onEnvironmentChange, opening } from "./environment";
+import { showTransfers } from "./files";
 import { Model } from "./model";
 import { Notices } from "./notices";
 import { Panel } from "./panel";
@@ -22,8 +23,10 @@ export function activate(context: vscode.ExtensionContext): void {
 
   const serve = async (request: HostRequest): Promise<unknown> => {
     switch (request.request) {
-      case "confirm":
-        return confirm(request.message, request.action);
+      case "confirm": {
+        const [headline = "", ...detail] = request.message.split("\n\n");
+        return confirm(headline, request.action, detail.join("\n\n"));
+      }
       case "complete":
         return model.complete(request);
       case "open_chat":
@@ -55,6 +58,7 @@ export function activate(context: vscode.ExtensionContext): void {
     onEnvironmentChange(model, configure),
     core.onNotice((notice) => notices.show(notice)),
     createStatusBar(core),
+    showTransfers(core),
     registerCommands(actions, panel, log),
   );
 }

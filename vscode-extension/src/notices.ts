@@ -52,6 +52,15 @@ export class Notices {
         },
       };
     }
+    if (kind === "file" && conversation) {
+      const { request_id } = conversation;
+      const buttons = {
+        "Continue in chat": () => this.actions.continueInChat({ request_id }),
+        Open: () => this.actions.openFile({ request_id }),
+        Show: this.#opens({ page: "inbox", request_id }),
+      };
+      return { message, buttons };
+    }
     if (kind === "key_changed") {
       const buttons = { "Show colleagues": this.#opens({ page: "colleagues" }) };
       return { message, buttons, warning: true };

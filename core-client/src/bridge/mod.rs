@@ -11,7 +11,7 @@ pub use self::generated::{manifest_contributions, typescript};
 use crate::{
     AuditEntry, ChatRequest, Check, Choice, Client, Colleague, Connection, Conversation, Decision,
     Environment, Error, Failure, InviteLine, ModelRequest, Options, Places, ProfileForm, Prompt,
-    RequestId, Result, Status, Stay, Unreviewed, Warnings,
+    RequestId, Result, Status, Stay, Transfer, Unreviewed, Warnings,
     client::catch_panic,
     tools::{Audience, Call, Confirmation, Outcome, Progress, ReplyMessage, Tool},
 };
@@ -131,6 +131,7 @@ commands! { client, progress;
     /// The text to put into the chat's input without sending it.
     continue_in_chat { request_id: String } -> ChatRequest = client.continue_in_chat(&request_id)?;
 
+    transfers {} -> Vec<Transfer> = client.transfers();
     cancel_transfer { request_id: String } -> () = client.cancel_transfer(&request_id)?;
     files_folder {} -> std::path::PathBuf = client.files_folder()?;
 

@@ -10,7 +10,7 @@ const EXTENSION_BYTES: usize = 20;
 
 /// Marks that reorder or break a line of text. Joiners stay, because some scripts need them.
 static UNSEEN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"[\p{Bidi_Control}\p{Zl}\p{Zp}\u{200B}\u{FEFF}]"));
+    LazyLock::new(|| pattern(r"[\p{Bidi_Control}\p{Zl}\p{Zp}\u{7F}\u{200B}\u{FEFF}]"));
 /// Windows's devices in all their spellings, which are more than the sanitiser knows.
 static DEVICE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)^(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)"));

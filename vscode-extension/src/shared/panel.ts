@@ -32,6 +32,8 @@ export type ActionInputs = {
   answerWithModel: Request;
   answerInChat: Request;
   continueInChat: Request;
+  openFile: Request;
+  openInboxFolder: Nothing;
   saveTemplate: Nothing;
   resetBreaker: Nothing;
   clearHistory: Nothing;

@@ -6,6 +6,7 @@ import { visible } from "../../shared/text";
 import type { Conversation, Decision, Provenance } from "../../shared/types";
 import { call, isAttended, type Task, useLive, useTask } from "../host";
 import { Avatar, Badge, Button, Callout, Empty, Feedback, Icon, Plain, Time } from "../parts";
+import { Attachment } from "./attachment";
 import { stateOf } from "./states";
 
 /** Unsent texts by request, which outlive a look at another conversation. */
@@ -201,7 +202,7 @@ export function ConversationView({ request_id, destination, shown }: Props): VNo
   const isIncoming = direction === "incoming";
   const state = stateOf(conversation);
   const by = provenance && (AUTHORS.get(provenance.by) ?? provenance.by);
-  const needsReply = isIncoming && (!replied || state.tone === "bad");
+  const needsReply = isIncoming && conversation.text !== "" && (!replied || state.tone === "bad");
   return (
     <section class="conversation stack" aria-label="Conversation">
       <header class="who">
@@ -215,7 +216,8 @@ export function ConversationView({ request_id, destination, shown }: Props): VNo
         <Badge light={state} />
       </header>
       <Message author={isIncoming ? name : "You"} aside={<Time value={conversation.time} />}>
-        <Text text={conversation.text} />
+        {conversation.text && <Text text={conversation.text} />}
+        {conversation.file && <Attachment {...{ request_id, task }} file={conversation.file} />}
         <Snippet code={conversation.snippet} language={conversation.snippet_language} />
       </Message>
       {reply && (
@@ -234,7 +236,7 @@ export function ConversationView({ request_id, destination, shown }: Props): VNo
         </p>
       )}
       {needsReply && <Answering key="answering" {...{ conversation, destination, task }} />}
-      {!isIncoming && reply && (
+      {(isIncoming ? conversation.file && !needsReply : reply) && (
         <div class="buttons">
           <Button
             icon="chat-sparkle"

@@ -13,7 +13,7 @@ const PREVIEW_CHARS = 200;
 type RowProps = { conversation: Conversation; selected: boolean; select: () => void };
 
 function Row({ conversation, selected, select }: RowProps): VNode {
-  const { name, direction, time, text, unread } = conversation;
+  const { name, direction, time, text, unread, file } = conversation;
   return (
     <li>
       <button
@@ -31,7 +31,8 @@ function Row({ conversation, selected, select }: RowProps): VNode {
           <Time value={time} />
         </span>
         <span class="preview">
-          <Plain text={text.slice(0, PREVIEW_CHARS)} />
+          {file && <Icon name="file" />}{" "}
+          <Plain text={(text || file?.name || "").slice(0, PREVIEW_CHARS)} />
         </span>
         <Badge light={stateOf(conversation)} />
       </button>

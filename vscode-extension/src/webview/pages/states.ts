@@ -16,7 +16,9 @@ const STATES = new Map<string, Light>([
 ]);
 
 /** A state that this release does not know is shown as it came. */
-export function stateOf({ state, draft, reply_state }: Conversation): Light {
+export function stateOf({ state, reason, draft, reply_state }: Conversation): Light {
+  if (reason === "transferring") return { icon: "cloud-upload", label: "Sending", tone: "busy" };
+  if (reason === "cancelled") return { icon: "circle-slash", label: "Cancelled", tone: "quiet" };
   if (draft) return { icon: "eye", label: "Draft to review", tone: "attention" };
   const ownReply = STATES.get(reply_state ?? "");
   if (ownReply && (ownReply.tone === "bad" || reply_state === "outbox")) return ownReply;
