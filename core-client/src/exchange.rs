@@ -8,7 +8,10 @@ use talk2copilot_protocol::{
 };
 use ts_rs::TS;
 
-use crate::{clock::Millis, files::Attachment};
+use crate::{
+    clock::Millis,
+    files::{Attachment, safe_name},
+};
 
 /// Names an exchange in this profile. It is made here, so that no peer can choose one.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
@@ -252,6 +255,11 @@ impl Exchange {
         self.file.is_some() && !self.is_incoming() && self.is_sending()
     }
 
+    /// Whether our file has failed, or has arrived with no reply to come.
+    pub fn file_has_ended(&self) -> bool {
+        self.file.is_some() && !self.is_incoming() && !self.is_sending() && !self.is_open()
+    }
+
     /// Whether a reply is still to come, from us or from them.
     pub fn is_open(&self) -> bool {
         self.expects_reply()
@@ -305,7 +313,8 @@ impl Exchange {
         }
         mail.delivery = State::Delivered.into();
         if let (Direction::Outgoing, Some(file)) = (self.direction, &mut self.file) {
-            file.saved_name = file.saved_name.take().or(status.saved_name);
+            file.saved_name =
+                file.saved_name.take().or(status.saved_name.as_deref().map(safe_name));
         }
         if self.is_incoming() || self.is_replied() || self.counter >= Some(status.counter) {
             return;

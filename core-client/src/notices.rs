@@ -81,7 +81,8 @@ impl Client {
         let Some(exchange) = about else { return Ok(notice.request_id.is_none()) };
         Ok(!self.is_disabled(exchange.peer.key)?
             && match notice.kind {
-                NoticeKind::Reply | NoticeKind::Undelivered => exchange.unread,
+                NoticeKind::Reply => exchange.unread,
+                NoticeKind::Undelivered => exchange.unread && exchange.failure().is_some(),
                 NoticeKind::Question => exchange.standing.state == State::Held,
                 NoticeKind::Draft => exchange.standing.state == State::AwaitingApproval,
                 _ => true,

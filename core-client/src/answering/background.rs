@@ -6,7 +6,7 @@ use talk2copilot_protocol::{Author, Body, FileRead, Provenance, limits::MESSAGE_
 
 use super::{
     ModelError, ModelReply, ModelRequest, ToolCall, ToolOutput, ToolSpec, Turn,
-    prompt::{LAST_ROUND, Prompt},
+    prompt::{LAST_ROUND, Marking, Prompt},
 };
 use crate::{
     Client, Direction, Error, Event, Failure, ModelAccess, NoticeKind, RequestId, Result, State,
@@ -139,7 +139,7 @@ impl Client {
     async fn converse(
         &self,
         id: &RequestId,
-        Prompt { instructions, opening, question, .. }: Prompt,
+        Prompt { instructions, opening, question, marking, .. }: Prompt,
         workspace: &Arc<Workspace>,
         trail: &mut Trail,
     ) -> Result<Result<String, Stop>> {
@@ -152,7 +152,9 @@ impl Client {
         });
         let mut request = ModelRequest {
             instructions,
-            turns: vec![Turn::User { text: format!("{opening}\n\n{}", briefing.text) }],
+            turns: vec![Turn::User {
+                text: format!("{opening}\n\n{}", marking.if_received(briefing.text.clone())),
+            }],
             tools: tools.collect(),
             timeout_seconds: MODEL_TIME.as_secs() as u32,
         };
@@ -193,7 +195,7 @@ impl Client {
                 (false, _) => {}
             }
             calls.truncate(CALLS_PER_ROUND);
-            let outputs = run_tools(workspace, &calls, trail).await?;
+            let outputs = run_tools(workspace, &calls, &marking, trail).await?;
             request.turns.extend([Turn::Assistant { text, calls }, Turn::Tools { outputs }]);
         }
         Ok(Err(Stop::OutOfRounds))
@@ -277,6 +279,7 @@ impl Client {
 async fn run_tools(
     workspace: &Arc<Workspace>,
     calls: &[ToolCall],
+    marking: &Marking,
     trail: &mut Trail,
 ) -> Result<Vec<ToolOutput>> {
     let mut outputs = Vec::new();
@@ -285,7 +288,7 @@ async fn run_tools(
         let text = if trail.bytes < ANSWER_READ_BYTES {
             let reading = blocking(move || reader.call(&call.name, &call.arguments)).await?;
             trail.read.extend(reading.read);
-            reading.text
+            marking.if_received(reading.text)
         } else {
             "Nothing more can be read for this answer.".to_owned()
         };

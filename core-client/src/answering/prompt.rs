@@ -25,12 +25,18 @@ pub(super) struct Prompt {
     pub question: String,
     /// The stored names of the files that this colleague has sent, and nobody else's.
     pub received: Vec<String>,
+    pub marking: Marking,
 }
 
 /// Encloses a colleague's text. It is made after the text arrived, so the text cannot contain it.
-struct Marking(String);
+pub(super) struct Marking(String);
 
 impl Marking {
+    /// For what the read tools return, which may hold names and lines of the colleague's files.
+    pub fn if_received(&self, text: String) -> String {
+        if text.contains(RECEIVED) { self.around(&text, text.len()) } else { text }
+    }
+
     fn around(&self, text: &str, most: usize) -> String {
         let shown = &text[..text.floor_char_boundary(most)];
         let cut = if shown.len() < text.len() { "\n(The rest was cut.)" } else { "" };
@@ -90,6 +96,6 @@ impl Prompt {
             .ok();
         }
         let received = records.saved_names(Some(exchange.peer.key))?;
-        Ok(Self { instructions, opening, question, received })
+        Ok(Self { instructions, opening, question, received, marking })
     }
 }

@@ -60,6 +60,16 @@ impl Folder {
         self.entries().filter_map(|entry| Some(entry.metadata().ok()?.len().max(LEAST_BYTES))).sum()
     }
 
+    fn settle(&self, file: &fs::File) -> io::Result<()> {
+        let mut permissions = file.metadata()?.permissions();
+        permissions.set_readonly(true);
+        file.set_permissions(permissions)?;
+        // The new name has to survive a power cut too. Windows cannot open a folder.
+        #[cfg(unix)]
+        fs::File::open(&self.files)?.sync_all()?;
+        Ok(())
+    }
+
     /// Moves a part into the folder, read-only and synced, under `name` or the first free name
     /// after it. Names that differ only in case are one name, as they are on most disks.
     pub fn store(
@@ -75,13 +85,7 @@ impl Folder {
         for free in names::numbered(name).filter(|each| !taken.contains(&fold(each))) {
             match part.persist_noclobber(self.files.join(&free)) {
                 Ok(file) => {
-                    let mut permissions = file.metadata()?.permissions();
-                    permissions.set_readonly(true);
-                    file.set_permissions(permissions)?;
-                    // The new name has to survive a power cut too. Windows cannot open a folder.
-                    #[cfg(unix)]
-                    fs::File::open(&self.files)?.sync_all()?;
-                    return Ok(free);
+                    return self.settle(&file).inspect_err(|_| self.remove(&free)).map(|()| free);
                 }
                 Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => {
                     part = failure.file

@@ -21,14 +21,18 @@ use talk2copilot_protocol::{
 };
 use ts_rs::TS;
 
-pub(crate) use self::source::{Inspected, Source};
 use self::{folder::Folder, incoming::Incoming, outgoing::Outgoing};
+pub(crate) use self::{
+    names::safe as safe_name,
+    source::{Inspected, Source},
+};
 use crate::{
-    Client, Direction, Error, RequestId, Result, State,
+    Client, Direction, Error, LinkState, RequestId, Result, State,
     clock::{self, Millis},
     exchange::{Exchange, Rejection, Standing},
     mail::{Station, save_delivery},
     store::{ProfileRecords, Selection},
+    tools::words::MAY_HAVE_ARRIVED,
 };
 
 /// How long a transfer may stand still: two minutes' absence, and the back-off that follows it.
@@ -47,6 +51,12 @@ pub(crate) enum GivenUp {
     Cancelled,
     FileChanged,
     Stalled,
+}
+
+impl From<GivenUp> for Standing {
+    fn from(reason: GivenUp) -> Self {
+        Self::because(State::Refused, reason)
+    }
 }
 
 /// A transfer that is under way.
@@ -70,6 +80,8 @@ pub(crate) struct Attachment {
     pub saved_name: Option<String>,
     /// Without a note nothing is asked, and no reply is expected.
     pub has_note: bool,
+    /// The last byte has left, so the receiver may have the file whatever happens here.
+    pub has_left: bool,
 }
 
 struct Frame {
@@ -112,7 +124,7 @@ impl Client {
         let running = self.transfers().into_iter().find(|each| each.request_id.as_str() == typed);
         self.write(|records| match (running, records.exchange(request_id)) {
             (_, Ok(exchange)) if exchange.is_transferring() => {
-                give_up(records, exchange, GivenUp::Cancelled)
+                give_up(records, exchange, GivenUp::Cancelled.into())
             }
             (Some(running), Err(_)) => records.update(|state| {
                 state.cancelled_transfers.insert(0, running.request_id);
@@ -123,15 +135,17 @@ impl Client {
     }
 }
 
-fn give_up(records: &ProfileRecords, exchange: Exchange, reason: GivenUp) -> Result<()> {
-    let ended = Standing::because(State::Refused, reason);
-    if reason == GivenUp::Cancelled {
+fn give_up(records: &ProfileRecords, mut exchange: Exchange, ending: Standing) -> Result<()> {
+    if exchange.file.as_ref().is_some_and(|file| file.has_left) {
+        let unsure = Standing::because(ending.state, MAY_HAVE_ARRIVED);
+        return save_delivery(records, exchange, |exchange| exchange.note_delivery(unsure));
+    }
+    if ending == GivenUp::Cancelled.into() {
         // The user did this, and need not be told of it.
-        let mut exchange = exchange;
-        exchange.note_delivery(ended);
+        exchange.note_delivery(ending);
         return records.save(&exchange);
     }
-    save_delivery(records, exchange, |exchange| exchange.note_delivery(ended))
+    save_delivery(records, exchange, |exchange| exchange.note_delivery(ending))
 }
 
 impl Transfers {
@@ -156,7 +170,10 @@ impl Transfers {
     /// Brings the transfers in line with the records and the clock.
     pub fn tend(&mut self, client: &Client) -> Result<()> {
         let now = clock::now();
-        self.tend_outgoing(client, now)?;
+        // The receiver's last word may be waiting on the relay.
+        if client.link.now().state != LinkState::Connecting {
+            self.tend_outgoing(client, now)?;
+        }
         if !self.incoming.is_empty() {
             self.tend_incoming(client, now)?;
         }
@@ -177,8 +194,7 @@ impl Transfers {
                 let peer = records.peer(&exchange.peer.id)?;
                 let peer = peer.filter(|peer| peer.card.key == exchange.peer.key);
                 let (Some(mut transfer), Some(peer)) = (transfer, peer) else {
-                    let gone = State::Unreachable.into();
-                    save_delivery(records, exchange, |exchange| exchange.note_delivery(gone))?;
+                    give_up(records, exchange, State::Unreachable.into())?;
                     continue;
                 };
                 match transfer.tend(connected && peer.presence.online, chunks_in_flight, now) {
@@ -188,7 +204,7 @@ impl Transfers {
                         running.push(transfer);
                     }
                     Err(reason) => {
-                        give_up(records, exchange, reason)?;
+                        give_up(records, exchange, reason.into())?;
                         self.outgoing.push(transfer);
                     }
                 }
@@ -235,12 +251,26 @@ impl Transfers {
     }
 
     /// Signals go first, then the transfers take turns.
-    pub fn next_frame(&mut self, station: &Station) -> Option<Bytes> {
-        self.next_signal(station).or_else(|| {
-            let turn = self.outgoing.iter().position(Outgoing::has_frame)?;
-            self.outgoing.rotate_left(turn + 1);
-            seal(station, self.outgoing.last_mut()?.next_frame(clock::now())?)
-        })
+    pub fn next_frame(&mut self, station: &Station) -> Result<Option<Bytes>> {
+        if !self.queued.is_empty() {
+            return Ok(self.next_signal(station));
+        }
+        let Some(turn) = self.outgoing.iter().position(Outgoing::has_frame) else {
+            return Ok(None);
+        };
+        self.outgoing.rotate_left(turn + 1);
+        let Some(transfer) = self.outgoing.last_mut() else { return Ok(None) };
+        let frame = transfer.next_frame(clock::now());
+        // Either a cancel is committed before this, and the file stays incomplete, or after it.
+        let may_leave = !transfer.has_sent_all()
+            || station.client.write(|records| {
+                let running =
+                    records.exchange_by_mail(transfer.id)?.filter(Exchange::is_transferring);
+                let Some(mut exchange) = running else { return Ok(false) };
+                exchange.file.iter_mut().for_each(|file| file.has_left = true);
+                records.save(&exchange).map(|()| true)
+            })?;
+        Ok(frame.filter(|_| may_leave).and_then(|frame| seal(station, frame)))
     }
 
     pub fn next_signal(&mut self, station: &Station) -> Option<Bytes> {

@@ -26,7 +26,7 @@ fn split(name: &str) -> (&str, &str) {
     name.split_at(name[..dot].strip_suffix(".tar").map_or(dot, str::len))
 }
 
-pub(super) fn safe(claimed: &str) -> String {
+pub(crate) fn safe(claimed: &str) -> String {
     let is_trailing = |character: char| character == '.' || character.is_whitespace();
     let last_part = claimed.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or_default();
     let visible = UNSEEN.replace_all(last_part, "");

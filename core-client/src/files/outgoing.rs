@@ -174,6 +174,10 @@ impl Outgoing {
         self.in_flight.back().map_or(self.acknowledged, |(end, _)| *end)
     }
 
+    pub fn has_sent_all(&self) -> bool {
+        self.sent() == self.offer.file.size
+    }
+
     pub fn has_frame(&self) -> bool {
         let has_room = self.in_flight.len() < self.chunks_in_flight
             && self.sent() - self.acknowledged < self.pace.window();

@@ -1,8 +1,8 @@
 //! Which files are taken, and what becomes of one that is complete.
 
 use talk2copilot_protocol::{
-    Body, Card, FileData, FileFacts, FileOffer, FileSignal, Kind, MessageId, StatusContent,
-    Visibility, limits::FILE_BYTES,
+    Body, Card, FileData, FileFacts, FileOffer, FileSignal, Kind, MessageId, PersonKey,
+    StatusContent, Visibility, limits::FILE_BYTES,
 };
 
 use super::{
@@ -13,11 +13,11 @@ use super::{
     names,
 };
 use crate::{
-    Client, Direction, NoticeKind, Result,
+    Client, Direction, Error, NoticeKind, RequestId, Result,
     clock::{self, Millis},
     exchange::{Counterpart, Exchange, Rejection},
     mail::{Station, is_inbox_full, plain_status},
-    store::{Entry, Peer},
+    store::{Entry, Peer, ProfileRecords},
 };
 
 /// Transfers that are taken at once. Each holds a file open and reserves its size.
@@ -26,12 +26,11 @@ const FROM_ALL: usize = 32;
 
 impl Transfers {
     pub(super) fn tend_incoming(&mut self, client: &Client, now: Millis) -> Result<()> {
-        let cancelled = client.read(|records| records.state())?.cancelled_transfers;
         for transfer in std::mem::take(&mut self.incoming) {
-            if cancelled.contains(&transfer.request_id) {
-                self.refuse(client, &transfer.peer, transfer.id, Rejection::CancelledByReceiver);
-            } else if client.is_disabled(transfer.peer.key)? {
-                self.refuse(client, &transfer.peer, transfer.id, Rejection::FilesRefused);
+            if let Some(rejection) = client
+                .read(|records| veto(client, records, &transfer.request_id, transfer.peer.key))?
+            {
+                self.refuse(client, &transfer.peer, transfer.id, rejection);
             } else if !has_stalled(transfer.last_progress, now) {
                 self.incoming.push(transfer);
             }
@@ -173,6 +172,19 @@ impl Transfers {
     }
 }
 
+/// What the user has done against a transfer since it was taken.
+fn veto(
+    client: &Client,
+    records: &ProfileRecords,
+    id: &RequestId,
+    sender: PersonKey,
+) -> Result<Option<Rejection>> {
+    if records.state()?.cancelled_transfers.contains(id) {
+        return Ok(Some(Rejection::CancelledByReceiver));
+    }
+    Ok(client.is_disabled(sender)?.then_some(Rejection::FilesRefused))
+}
+
 /// Verifies and stores the file, then commits it to the inbox. Only after that is the sender told.
 fn file_away(station: &Station, transfer: Incoming) -> Result<StatusContent, Rejection> {
     let (client, FileOffer { file, note, .. }) = (station.client, transfer.offer.clone());
@@ -190,9 +202,13 @@ fn file_away(station: &Station, transfer: Incoming) -> Result<StatusContent, Rej
     let saved =
         folder.store(transfer.verified()?, &facts.name, &reserved).map_err(rejection_for)?;
     let has_note = !note.trim().is_empty();
-    exchange.file = Some(Attachment { facts, saved_name: Some(saved.clone()), has_note });
+    exchange.file =
+        Some(Attachment { facts, saved_name: Some(saved.clone()), has_note, has_left: false });
 
     let committed = client.write(|records| {
+        if let Some(rejection) = veto(client, records, &exchange.request_id, key)? {
+            return Ok(Some(rejection));
+        }
         records.insert(&exchange, &Body { text: note, ..Body::default() })?;
         records.record(&Entry::about_file(&exchange).for_mail(exchange.question_id))?;
         // Triage counts a file with a note, as it does any question.
@@ -200,11 +216,18 @@ fn file_away(station: &Station, transfer: Incoming) -> Result<StatusContent, Rej
             client.breaker()?.admit(records, &exchange)?.ok();
         }
         let message = format!("{} has sent you the file {saved}.", exchange.peer.id);
-        records.notify(NoticeKind::File, Some(&exchange.request_id), message)
+        records.notify(NoticeKind::File, Some(&exchange.request_id), message).map(|()| None)
     });
-    if committed.is_err() {
-        folder.remove(&saved);
-        return Err(Rejection::CannotStore);
-    }
-    Ok(exchange.status())
+    let rejection = match committed {
+        Ok(None) => return Ok(exchange.status()),
+        Ok(Some(rejection)) => rejection,
+        Err(Error::Storage(cause))
+            if cause.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull) =>
+        {
+            Rejection::DiskFull
+        }
+        Err(_) => Rejection::CannotStore,
+    };
+    folder.remove(&saved);
+    Err(rejection)
 }

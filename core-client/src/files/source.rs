@@ -5,10 +5,10 @@ use std::{
     fs::{File, Metadata},
     io::{self, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
-    time::SystemTime,
 };
 
 use data_encoding::HEXLOWER;
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use talk2copilot_protocol::{
@@ -29,7 +29,7 @@ pub(crate) struct Source {
     /// Absolute and free of links.
     pub path: PathBuf,
     size: u64,
-    modified: Option<SystemTime>,
+    modified: Option<Timestamp>,
     block_sums: Vec<u64>,
 }
 
@@ -43,11 +43,18 @@ fn sums(bytes: &[u8]) -> impl Iterator<Item = u64> {
     bytes.chunks(FILE_BLOCK_BYTES).map(XxHash3_64::oneshot)
 }
 
+fn modified(metadata: &Metadata) -> Option<Timestamp> {
+    metadata.modified().ok()?.try_into().ok()
+}
+
 impl Source {
     /// Reads the whole file, so it belongs on a blocking thread.
     pub fn inspect(given: &Path) -> Result<Inspected> {
         let unreadable = |cause: io::Error| Error::UnreadableFile { path: given.to_owned(), cause };
         let path = given.canonicalize().map_err(unreadable)?;
+        if path.to_str().is_none() {
+            return Err(unreadable(io::Error::other("its path is not Unicode; send a copy")));
+        }
         // Opening a pipe would wait for a writer.
         let metadata = path.metadata().map_err(unreadable)?;
         if !metadata.is_file() {
@@ -60,7 +67,7 @@ impl Source {
 
         let name = given.file_name().or(path.file_name()).unwrap_or_default();
         let name = name.to_string_lossy().into_owned();
-        let (size, modified) = (metadata.len(), metadata.modified().ok());
+        let (size, modified) = (metadata.len(), modified(&metadata));
         let mut source = Self { path, size, modified, block_sums: Vec::new() };
         let mut file = File::open(&source.path).map_err(unreadable)?.take(size + 1);
         let (mut digest, mut scanner, mut piece, mut read) =
@@ -84,7 +91,7 @@ impl Source {
 
     pub fn is_unchanged(&self) -> bool {
         let is_same = |now: Metadata| {
-            now.is_file() && now.len() == self.size && now.modified().ok() == self.modified
+            now.is_file() && now.len() == self.size && modified(&now) == self.modified
         };
         self.path.symlink_metadata().is_ok_and(is_same)
     }
@@ -111,13 +118,14 @@ mod tests {
         std::fs::write(&path, &bytes).unwrap();
         let source = Source::inspect(&path).unwrap().source;
 
+        let time = path.metadata().unwrap().modified().unwrap();
         bytes[FILE_BLOCK_BYTES] = b'b';
         std::fs::write(&path, &bytes).unwrap();
         File::options()
             .write(true)
             .open(&path)
             .unwrap()
-            .set_modified(source.modified.unwrap())
+            .set_modified(time)
             .unwrap();
         assert_eq!(source.read(2 * block, 5), Some(b"aaaaa".to_vec()));
         assert_eq!(source.read(0, 2 * block), None);

@@ -12,8 +12,8 @@ use crate::Places;
 fn hostile_name() -> impl Strategy<Value = String> {
     let pieces = [
         "/", "\\", "..", ".", " ", ":", "::$DATA", "C:", "CON", "nul", "Com1", "LPT²", "CONIN$",
-        "\u{202e}", "\u{2066}", "\u{200f}", "\0", "\n", "\u{1b}", "\u{85}", "*", "?", "\"", "<",
-        "|", "a", "A", "ß", "SS", "é", "e\u{301}", ".txt", ".tar.gz", " (2)", "~1",
+        "\u{202e}", "\u{2066}", "\u{200f}", "\0", "\n", "\u{1b}", "\u{7f}", "\u{85}", "*", "?",
+        "\"", "<", "|", "a", "A", "ß", "SS", "é", "e\u{301}", ".txt", ".tar.gz", " (2)", "~1",
     ];
     let piece = prop_oneof![
         20 => proptest::sample::select(pieces.to_vec()).prop_map(str::to_owned),

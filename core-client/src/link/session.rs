@@ -174,7 +174,7 @@ impl<'a> Session<'a> {
                 _ = pings.tick() => self.ping().await?,
                 () = async {}, if !self.unsent.is_empty() => self.send_next().await?,
                 () = async {}, if has_chunk => {
-                    let frame = lock(&self.client.link.transfers).next_frame(&self.station);
+                    let frame = lock(&self.client.link.transfers).next_frame(&self.station)?;
                     self.send_sealed(frame).await?;
                 }
                 () = self.client.link.transfers_tended.notified() => {}

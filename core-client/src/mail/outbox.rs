@@ -50,7 +50,7 @@ pub(crate) fn save_delivery(
             (false, Some(_)) => "file",
             (false, None) => "question",
         };
-        let message = format!("Your {what} to {} was not delivered. {why}", exchange.peer.id);
+        let message = format!("Your {what} to {} has failed. {why}", exchange.peer.id);
         records.notify(NoticeKind::Undelivered, Some(&exchange.request_id), message)?;
     }
     records.save(&exchange)

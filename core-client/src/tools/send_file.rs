@@ -61,8 +61,12 @@ impl Client {
             peer,
             clock::now(),
         );
-        exchange.file =
-            Some(Attachment { facts, saved_name: None, has_note: !note.text.is_empty() });
+        exchange.file = Some(Attachment {
+            facts,
+            saved_name: None,
+            has_note: !note.text.is_empty(),
+            has_left: false,
+        });
         exchange.note_delivery(Standing::because(State::Outbox, words::TRANSFERRING));
         let mut entry = Entry::about_file(&exchange);
         (entry.audit.by, entry.audit.guard_override) = (Some(author(call)), overridden);
@@ -121,7 +125,7 @@ impl Client {
 
     async fn pass_file_guard(&self, given: &Path, file: &Inspected) -> Result<Option<String>> {
         let by_name = self.is_secret_path(given, &file.source.path).then_some(guard::SECRET_FILE);
-        match file.finding.or(by_name) {
+        match by_name.or(file.finding) {
             Some(finding) => self.overridden("file", finding).await.map(Some),
             None => Ok(None),
         }
@@ -166,33 +170,35 @@ impl Client {
             exchange.unread &= exchange.is_replied();
             records.save(&exchange).map(|()| exchange)
         })?;
-        let Standing { state, reason } = exchange.question_standing().clone();
-        let failed = exchange.failure().is_some();
-        let message = match (failed, exchange.expects_reply()) {
-            (true, _) => format!(
-                "The file was not delivered. {}",
-                words::for_sender(exchange.question_standing())
-            ),
-            (false, false) => "They have verified and stored the file.".to_owned(),
-            (false, true) => format!(
-                "They have verified and stored the file. {}",
-                words::for_note(call.audience, id)
-            ),
-        };
-        let (file, saved_name) = exchange.file.map(|file| (file.facts, file.saved_name)).unzip();
-        Ok(Outcome {
-            status: if failed { OutcomeStatus::Error } else { OutcomeStatus::Ok },
-            request_id: exchange.request_id,
-            target: exchange.peer.id,
-            code: failed.then(|| reason.clone().unwrap_or_else(|| state.to_string())),
-            state,
-            reason,
-            message: Some(message),
-            reply: Reply::default(),
-            file,
-            saved_name: saved_name.flatten(),
-            incoming: None,
-            notice: (!failed).then(|| NOTICE.to_owned()),
-        })
+        Ok(file_outcome(exchange, call.audience))
+    }
+}
+
+/// How a transfer has ended.
+pub(super) fn file_outcome(exchange: Exchange, audience: Audience) -> Outcome {
+    let Standing { state, reason } = exchange.question_standing().clone();
+    let failed = exchange.failure().is_some();
+    let message = match (failed, exchange.expects_reply()) {
+        (true, _) => words::for_sender(exchange.question_standing()),
+        (false, false) => "They have verified and stored the file.".to_owned(),
+        (false, true) => format!(
+            "They have verified and stored the file. {}",
+            words::for_note(audience, &exchange.request_id)
+        ),
+    };
+    let (file, saved_name) = exchange.file.map(|file| (file.facts, file.saved_name)).unzip();
+    Outcome {
+        status: if failed { OutcomeStatus::Error } else { OutcomeStatus::Ok },
+        request_id: exchange.request_id,
+        target: exchange.peer.id,
+        code: failed.then(|| reason.clone().unwrap_or_else(|| state.to_string())),
+        state,
+        reason,
+        message: Some(message),
+        reply: Reply::default(),
+        file,
+        saved_name: saved_name.flatten(),
+        incoming: None,
+        notice: (!failed).then(|| NOTICE.to_owned()),
     }
 }

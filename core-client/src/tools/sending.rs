@@ -70,8 +70,9 @@ impl Client {
         part: &'static str,
         guard::Finding { kind, line }: guard::Finding,
     ) -> Result<String> {
-        let question =
-            format!("Line {line} of the {part} holds what looks like {kind}. Send it anyway?");
+        let question = format!(
+            "Line {line} of the {part} holds what looks like {kind}. Send it anyway, with any others that follow?"
+        );
         if self.confirm(question, "Send anyway").await {
             Ok(kind.to_owned())
         } else {

@@ -7,7 +7,7 @@ use talk2copilot_protocol::{Availability, FileFacts, ProfileId};
 use tokio::time::Instant;
 use ts_rs::TS;
 
-use super::{Audience, Call, NOTICE, Progress, WaitReply, words};
+use super::{Audience, Call, NOTICE, Progress, WaitReply, send_file::file_outcome, words};
 use crate::{
     Client, Error, LinkState, RequestId, Result, Settings, State,
     conversations::Reply,
@@ -94,6 +94,7 @@ impl<'a> Wait<'a> {
         Some(match state {
             State::Answered | State::Declined => Ending::Replied,
             State::Unreachable if look.exchange.is_sending() => Ending::InOutbox,
+            _ if look.exchange.file_has_ended() => Ending::FileEnded,
             State::Expired | State::Refused | State::Unreachable => Ending::Failed,
             _ if sending && on_its_way && waited < RECEIPT_TIME => return None,
             State::Delivered if look.exchange.is_incoming() => Ending::NotWaitedFor,
@@ -118,6 +119,7 @@ impl<'a> Wait<'a> {
 enum Ending {
     Replied,
     Failed,
+    FileEnded,
     InOutbox,
     Offline,
     NotWaitedFor,
@@ -217,7 +219,7 @@ impl Client {
         let Look { exchange, standing, link, incoming, .. } = look;
         let id = &exchange.request_id;
         let mut reply = Reply::default();
-        if matches!(ending, Ending::Replied | Ending::Failed) {
+        if matches!(ending, Ending::Replied | Ending::Failed | Ending::FileEnded) {
             // The caller has it now, so the user need not be notified.
             reply = self.write(|records| {
                 let claimed = Exchange { unread: false, ..records.exchange(id.as_str())? };
@@ -246,6 +248,7 @@ impl Client {
                 OutcomeStatus::Ok,
                 words::for_provenance(reply.provenance.as_ref()).map(str::to_owned),
             ),
+            (Ending::FileEnded, _) => return Ok(file_outcome(exchange, audience)),
             (Ending::Failed, _) => (OutcomeStatus::Error, Some(here)),
             (Ending::InOutbox | Ending::Offline, Some(cause)) => {
                 (OutcomeStatus::Queued, Some(format!("{cause} {here} {later}")))

@@ -113,6 +113,9 @@ pub fn for_sender(standing: &Standing) -> String {
         (State::Refused, "unsolicited") => {
             "They are not waiting for it, or have yet to accept your key."
         }
+        (State::Refused, MAY_HAVE_ARRIVED) => {
+            "It ended here after its last byte had left, so they may have it. The inbox shows their word if it comes; look there before you send it again."
+        }
         (State::Refused, "cancelled") => "It was cancelled here.",
         (State::Refused, "cancelled_by_receiver") => {
             "They cancelled the transfer. Ask them before you send it again."
@@ -147,7 +150,7 @@ pub fn for_sender(standing: &Standing) -> String {
             "It arrived, but you no longer share a room with them. Their answer can come once you do."
         }
         (State::Unreachable, _) => {
-            "You no longer share a room with them. Ask again once you do. If their id was released, accepting their new key sends this again."
+            "You no longer share a room with them. Ask again once you do. If their id was released, accepting their new key sends unanswered questions again."
         }
         (State::Other(_), _) => "It is delivered, and in a state that this release does not know.",
     };

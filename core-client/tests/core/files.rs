@@ -87,6 +87,7 @@ async fn files_of_every_size_arrive_identical_and_the_relay_stores_none() {
             &sent,
             json!({ "saved_name": name, "file": { "name": name, "size": size, "sha256": sha256 } }),
         );
+        assert_eq!(li.wait(sent["request_id"].as_str().unwrap(), 60).await, sent);
         let listed = zhang.tool(Tool::ListInbox, json!({ "limit": 1 })).await;
         let saved_path = zhang.client.files_folder().unwrap().join(&name);
         assert_has(
@@ -155,6 +156,7 @@ async fn a_note_is_a_question_whose_answerer_reads_only_that_colleagues_files() 
     assert_says(&sent, "wait_reply");
     let answer = li.wait(sent["request_id"].as_str().unwrap(), 60).await;
     assert!(answer["reply"].as_str().unwrap().contains("needle from li"), "{answer}");
+    assert!(answer["reply"].as_str().unwrap().starts_with("<outside-input-"), "{answer}");
     assert!(!answer.to_string().contains("wu.log"));
     assert!(!json!(*zhang.host.requests.lock().unwrap()).to_string().contains("canary"));
     assert_eq!(zhang.model_requests(), 2, "a file without a note wakes no model");
@@ -347,4 +349,21 @@ async fn a_transfer_outlives_a_restart_of_the_relay_the_sender_and_the_receiver(
     li.reaches(&id, "delivered").await;
     zhang.assert_holds(&json!({ "status": "ok", "saved_name": "big" }), &bytes);
     assert_eq!((zhang.stored("files").len(), zhang.stored("parts").len()), (1, 0));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_cancel_after_the_last_byte_does_not_claim_that_the_file_stayed() {
+    let relay = Relay::start();
+    let (li, zhang) = User::pair(&relay).await;
+    let proxy = Proxy::start(&relay, Link::BytesPerSecond(10_000)).await;
+    li.set_up(&proxy.invite).await;
+    // All four chunks leave at once, and take seconds to arrive.
+    let bytes = noise(64 * 1024);
+    let cancel =
+        async { li.client.cancel_transfer(li.is_midway().await.request_id.as_str()).unwrap() };
+    let (sent, ()) = tokio::join!(li.send_file("zhang", "late", &bytes), cancel);
+    assert_has(&sent, json!({ "status": "error", "code": "may_have_arrived" }));
+    let id = sent["request_id"].as_str().unwrap();
+    li.reaches(id, "delivered").await;
+    zhang.assert_holds(&li.wait(id, 0).await, &bytes);
 }
