@@ -15,7 +15,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use rand::{Rng, SeedableRng, rngs::StdRng};
-use sha2::{Digest, Sha256};
+use ring::digest::{SHA256, digest};
 
 const SIZE: usize = 64 << 20;
 const ROUNDS: usize = 7;
@@ -170,7 +170,7 @@ fn main() -> Result<()> {
                 let (ours, peak) = send(name)?;
                 sender_peak = sender_peak.max(peak);
                 let (start, mut copy) = (Instant::now(), tempfile::tempfile_in(folder)?);
-                std::hint::black_box(Sha256::digest(bytes));
+                std::hint::black_box(digest(&SHA256, bytes));
                 copy.write_all(bytes).and_then(|()| copy.sync_all())?;
                 Ok([ours, start.elapsed().as_secs_f64()])
             },

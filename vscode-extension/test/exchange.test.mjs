@@ -152,7 +152,7 @@ test("two people in VS Code, with the relay between them", async (t) => {
       readFileSync(joinPath(relay.stateDirectory, file)),
     );
     const kept = Buffer.concat([...files, Buffer.from(relay.log)]);
-    assert.match(relay.log, /zhang-orders/);
+    assert.match(relay.log, /Mail of \d+ bytes for zhang-orders/);
     assert.ok(Buffer.concat(files).includes("zhang-orders"), "The search sees into the database");
     assert.equal(sent.length, 4);
     const logs = li.log + zhang.log;

@@ -17,7 +17,7 @@ pub fn run() -> Result<()> {
     shell::run(&mut npm("run typecheck"))?;
     shell::run(&mut cargo("clippy --locked --workspace --all-targets -- -D warnings"))?;
     // Tests run each other's programs. `--tests` gives this build the features of the next one.
-    shell::run(&mut cargo(&format!("build {PRODUCT} --bins --tests")))?;
+    shell::run(&mut cargo(&format!("build {PRODUCT} --lib --bins --tests")))?;
     shell::run(&mut cargo("test --locked --workspace --no-fail-fast"))?;
     build::vsix()?;
     shell::run(&mut npm("test"))?;

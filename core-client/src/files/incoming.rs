@@ -2,15 +2,13 @@
 
 use std::io::Write;
 
-use data_encoding::HEXLOWER;
-use sha2::{Digest, Sha256};
 use talk2copilot_protocol::{
     Card, FileData, FileOffer, FileSignal, Kind, MessageId, PersonKey,
     limits::{CHUNK_BYTES, FILE_BLOCK_BYTES},
 };
 use tempfile::NamedTempFile;
 
-use super::{Frame, Transfer, folder::rejection_for, names};
+use super::{Frame, Transfer, digest::FileDigest, folder::rejection_for, names};
 use crate::{Direction, RequestId, clock::Millis, exchange::Rejection};
 
 /// The relay drops chunks in excess, so a gap proves nothing. This many rounds in a row that begin
@@ -25,7 +23,7 @@ pub(super) struct Incoming {
     pub last_progress: Millis,
     /// Removed from the disk when it is dropped.
     part: NamedTempFile,
-    digest: Sha256,
+    digest: FileDigest,
     received: u64,
     /// The rest of this round is of no use.
     has_gap: bool,
@@ -40,7 +38,7 @@ impl Incoming {
         part: NamedTempFile,
         now: Millis,
     ) -> Self {
-        let (request_id, digest) = (RequestId::random(), Sha256::new());
+        let (request_id, digest) = (RequestId::random(), FileDigest::new());
         Self {
             id,
             peer,
@@ -117,7 +115,7 @@ impl Incoming {
 
     /// The complete file, if it is the one that was offered.
     pub fn verified(self) -> Result<NamedTempFile, Rejection> {
-        let is_same = HEXLOWER.encode(&self.digest.finalize()) == self.offer.file.sha256;
+        let is_same = self.digest.hex() == self.offer.file.sha256;
         if is_same { Ok(self.part) } else { Err(Rejection::BadHash) }
     }
 }

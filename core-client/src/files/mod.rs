@@ -1,6 +1,7 @@
 //! File transfers. The process that holds the connection runs all of its profile's, whichever
 //! process started them. Frames go in and come out; the session moves them.
 
+mod digest;
 mod folder;
 mod incoming;
 mod names;

@@ -7,16 +7,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use data_encoding::HEXLOWER;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 use talk2copilot_protocol::{
     FileFacts,
     limits::{FILE_BLOCK_BYTES, FILE_BYTES},
 };
 use twox_hash::XxHash3_64;
 
+use super::digest::FileDigest;
 use crate::{
     Error, Result,
     guard::{Finding, Scanner},
@@ -71,7 +70,7 @@ impl Source {
         let mut source = Self { path, size, modified, block_sums: Vec::new() };
         let mut file = File::open(&source.path).map_err(unreadable)?.take(size + 1);
         let (mut digest, mut scanner, mut piece, mut read) =
-            (Sha256::new(), Scanner::default(), Vec::new(), 0);
+            (FileDigest::new(), Scanner::default(), Vec::new(), 0);
         while (&mut file).take(READ_BYTES).read_to_end(&mut piece).map_err(unreadable)? > 0 {
             // The two take about as long as each other.
             std::thread::scope(|threads| {
@@ -85,7 +84,7 @@ impl Source {
         if read != size || !source.is_unchanged() {
             return Err(Error::FileChanged(source.path));
         }
-        let facts = FileFacts { name, size, sha256: HEXLOWER.encode(&digest.finalize()) };
+        let facts = FileFacts { name, size, sha256: digest.hex() };
         Ok(Inspected { source, facts, finding: scanner.finish() })
     }
 
@@ -121,12 +120,7 @@ mod tests {
         let time = path.metadata().unwrap().modified().unwrap();
         bytes[FILE_BLOCK_BYTES] = b'b';
         std::fs::write(&path, &bytes).unwrap();
-        File::options()
-            .write(true)
-            .open(&path)
-            .unwrap()
-            .set_modified(time)
-            .unwrap();
+        File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
         assert_eq!(source.read(2 * block, 5), Some(b"aaaaa".to_vec()));
         assert_eq!(source.read(0, 2 * block), None);
     }

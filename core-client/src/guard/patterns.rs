@@ -13,6 +13,9 @@ const ASSIGNED: &str = "a password or secret in an assignment";
 const SECRET_NAME: &str = "(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|_PWD|SECRET|TOKEN|SECRET_KEY_BASE\
     |(?:API|APP|ACCESS|ACCOUNT|AUTH|ENCRYPTION|MASTER|MODEL|PRIVATE|SECRET|SIGNING)[_-]?KEY)";
 
+/// Every one of those names holds one of these.
+static SECRET_WORD: LazyLock<Regex> = LazyLock::new(|| compile("(?i)pass|pwd|secret|token|key"));
+
 type Check = fn(&str) -> bool;
 
 /// Kind, pattern, and a check of the value. The value is the pattern's group, or else all of it.
@@ -95,15 +98,30 @@ fn compile(pattern: &str) -> Regex {
 /// Every credential with its kind, in the table's order. They may overlap.
 pub(super) fn find_all(text: &str) -> Vec<(&'static str, Range<usize>)> {
     let mut found: Vec<_> = private_keys(text).into_iter().map(|at| (PRIVATE_KEY, at)).collect();
+    let (whole, lines) = (0..text.len(), lines_with_a_secret_name(text));
     for ((kind, _, check), pattern) in TABLE.iter().zip(PATTERNS.iter()) {
-        for groups in pattern.captures_iter(text.as_bytes()) {
-            let place = groups.get(1).unwrap_or_else(|| groups.get_match()).range();
-            if text.get(place.clone()).is_some_and(check) {
-                found.push((kind, place));
+        for part in if *kind == ASSIGNED { &lines } else { std::slice::from_ref(&whole) } {
+            for groups in pattern.captures_iter(&text.as_bytes()[part.clone()]) {
+                let value = groups.get(1).unwrap_or_else(|| groups.get_match());
+                let place = part.start + value.start()..part.start + value.end();
+                if text.get(place.clone()).is_some_and(check) {
+                    found.push((kind, place));
+                }
             }
         }
     }
     found
+}
+
+/// The patterns for assignments are by far the slowest, and none reaches past its line.
+fn lines_with_a_secret_name(text: &str) -> Vec<Range<usize>> {
+    let (mut lines, mut end) = (Vec::new(), 0);
+    while let Some(word) = SECRET_WORD.find_at(text.as_bytes(), end) {
+        let start = text[..word.start()].rfind('\n').map_or(0, |newline| newline + 1);
+        end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+        lines.push(start..end);
+    }
+    lines
 }
 
 /// PEM keys, however they are quoted or indented. The first line alone is only a mention.

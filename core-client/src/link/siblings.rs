@@ -121,7 +121,7 @@ pub(super) async fn lead(
                 Err(_) => sleep(HELLO_TIME).await,
             },
             // Its last change may have gone untold, and it may have been the one that answered.
-            Some(_) = followers.join_next() => drop(client.changes.send_replace(())),
+            Some(_) = followers.join_next() => client.changes.send_replace(()),
             () = leaving.cancelled() => break,
         }
     }
@@ -169,7 +169,7 @@ async fn serve(
             () = leaving.cancelled() => return line.say(ToFollower::Leaving).await,
             message = line.hear() => match message? {
                 ToLeader::Request(operation) => request = Some(Box::pin(client.request(operation))),
-                _ => drop(client.changes.send_replace(())),
+                _ => client.changes.send_replace(()),
             },
             _ = changes.changed() => line.say(ToFollower::Changed(client.link.now())).await?,
         }

@@ -63,7 +63,11 @@ fn parse(message: Message) -> Result<Input, Ending> {
     let bad = |id, code, message| Ok(Input::BadEnvelope(id, Refusal::new(code, message)));
     match message {
         Message::Binary(frame) => match Envelope::decode(frame) {
-            Ok(envelope) => Ok(Input::Envelope(envelope)),
+            Ok(envelope) => {
+                let (header, bytes) = (&envelope.header, envelope.sealed.len());
+                tracing::debug!("{:?} of {bytes} bytes for {}", header.class, header.peer_id);
+                Ok(Input::Envelope(envelope))
+            }
             Err(EnvelopeError::Truncated) => Err(Ending::Malformed),
             Err(EnvelopeError::InvalidPeer(id)) => {
                 bad(id, RefusalCode::Malformed, "The recipient's id is invalid. Check it.")

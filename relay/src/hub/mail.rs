@@ -64,7 +64,6 @@ impl Hub {
         if class == Class::Chunk {
             return self.pass_chunk(&recipient, frame);
         }
-        tracing::debug!(from = %sender, to = %recipient, ?class, bytes = frame.len(), "routing");
         let question = class == Class::Mail && kind == Kind::QUESTION;
         let arrived = now.unix_millis;
         self.store(from, NewMail { recipient, sender, label, question, arrived, frame })
