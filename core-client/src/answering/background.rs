@@ -36,6 +36,7 @@ enum Stop {
 struct Trail {
     read: Vec<FileRead>,
     bytes: usize,
+    was_sent: bool,
     model: Option<String>,
 }
 
@@ -112,7 +113,7 @@ impl Client {
         };
         self.write(|records| {
             if let (Ok(exchange), Some(provenance), true) =
-                (records.exchange(id.as_str()), &provenance, trail.bytes > 0)
+                (records.exchange(id.as_str()), &provenance, trail.was_sent)
             {
                 let size = text.as_ref().map_or(0, String::len);
                 let mut entry =
@@ -158,7 +159,7 @@ impl Client {
             tools: tools.collect(),
             timeout_seconds: MODEL_TIME.as_secs() as u32,
         };
-        trail.read = briefing.read;
+        (trail.read, trail.bytes) = (briefing.read, briefing.text.len());
 
         for round in 1..=ANSWER_ROUNDS {
             if self.read(|records| Ok(self.still_answering(records, id)))?.is_none() {
@@ -171,7 +172,7 @@ impl Client {
             if is_last {
                 request.turns.push(Turn::User { text: LAST_ROUND.to_owned() });
             }
-            trail.bytes = trail.bytes.max(briefing.text.len()).max(1);
+            trail.was_sent = true;
 
             let ModelReply { mut text, mut calls, model } =
                 match self.complete(request.clone()).await {

@@ -252,15 +252,19 @@ pub(crate) async fn run(client: Arc<Client>) -> Result<()> {
 
 /// Runs with or without a connection, because a transfer has to end when none comes back.
 async fn tend_transfers(client: &Client) -> Result<()> {
-    let mut changes = client.changes.subscribe();
+    let (mut changes, mut before) = (client.changes.subscribe(), Vec::new());
     loop {
-        let progress = {
+        let mut progress = {
             let mut transfers = lock(&client.link.transfers);
             transfers.tend(client)?;
             transfers.progress()
         };
         client.link.transfers_tended.notify_one();
         let is_idle = progress.is_empty();
+        // One that is over within a tick would be shown only after it has ended.
+        let running = progress.iter().map(|each| each.request_id.clone()).collect();
+        progress.retain(|each| before.contains(&each.request_id));
+        before = running;
         client.update_link(|link| link.transfers = progress);
         if is_idle {
             changes.changed().await.ok();

@@ -166,3 +166,23 @@ async fn saving_one_token_keeps_the_other_and_a_blank_one_removes_it() {
         assert_eq!(li.client.status().unwrap().admin, is_admin);
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_profile_unseen_for_thirty_days_is_hidden_and_its_id_still_works() {
+    let mut relay = Relay::start();
+    let (mut li, zhang) = User::pair(&relay).await;
+    let wu = User::join(&relay, "wu").await;
+    for user in [&li, &zhang, &wu] {
+        user.client.close().await;
+    }
+    relay.kill();
+    let days = "iif(id = 'zhang', 31, 29)";
+    let sql = format!("UPDATE profiles SET last_seen = unixepoch() - 86400 * {days}");
+    rusqlite::Connection::open(relay.state().join("relay.db")).unwrap().execute(&sql, []).unwrap();
+    relay.restart();
+    li.restart().await;
+
+    let list = li.tool(Tool::ListColleagues, json!({ "include_offline": true })).await;
+    assert_eq!((&list["colleagues"][0]["id"], &list["offline"]), (&json!("wu"), &json!(1)));
+    assert_has(&li.ask("zhang", "still there?", 0).await, json!({ "status": "queued" }));
+}
