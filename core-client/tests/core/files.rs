@@ -359,8 +359,10 @@ async fn a_cancel_after_the_last_byte_does_not_claim_that_the_file_stayed() {
     li.set_up(&proxy.invite).await;
     // All four chunks leave at once, and take seconds to arrive.
     let bytes = noise(64 * 1024);
-    let cancel =
-        async { li.client.cancel_transfer(li.is_midway().await.request_id.as_str()).unwrap() };
+    let cancel = async {
+        zhang.is_midway().await;
+        li.client.cancel_transfer(li.client.transfers()[0].request_id.as_str()).unwrap();
+    };
     let (sent, ()) = tokio::join!(li.send_file("zhang", "late", &bytes), cancel);
     assert_has(&sent, json!({ "status": "error", "code": "may_have_arrived" }));
     let id = sent["request_id"].as_str().unwrap();
