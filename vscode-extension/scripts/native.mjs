@@ -1,12 +1,13 @@
 // Builds the native module with cargo and puts it where the extension loads it from.
 import { spawnSync } from "node:child_process";
 import { copyFileSync, mkdirSync, rmSync } from "node:fs";
-
-const profile = process.env.TALK2COPILOT_PROFILE || "release";
+import { profile } from "./profile.mjs";
 
 // Cargo picks features by the selected packages. Selecting the same ones as `cargo xtask`
 // keeps every dependency from being compiled twice.
 const selection = ["--workspace", "--exclude", "xtask", "--lib"];
+// `cargo xtask test` has built the dev profile with the tests, whose features differ.
+if (profile === "dev") selection.push("--tests");
 const cargo = spawnSync(
   "cargo",
   [

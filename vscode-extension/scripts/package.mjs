@@ -1,12 +1,11 @@
 // Packages what is built. .vscodeignore lists what goes in.
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { createVSIX } from "@vscode/vsce";
-
-const { name, version } = JSON.parse(readFileSync("package.json", "utf8"));
+import { packagePath } from "./profile.mjs";
 
 mkdirSync("vsix", { recursive: true });
 await createVSIX({
-  packagePath: `vsix/${name}-${version}.vsix`,
+  packagePath,
   dependencies: false,
   allowMissingRepository: true,
   rewriteRelativeLinks: false,

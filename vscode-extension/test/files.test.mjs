@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, truncateSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { dirname, join as joinPath } from "node:path";
+import { pipeline } from "node:stream";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { click } from "./harness/buttons.mjs";
 import { until, World } from "./harness/index.mjs";
 import {
@@ -22,21 +26,37 @@ function reader(messages) {
   return { toolCalls: [{ name: "read_file", input: { path } }] };
 }
 
+/** The same invite over a link that uploads about 100 kB/s, so that a large file takes minutes. */
+async function throttled(world, relay, invite) {
+  const server = createServer((client) => {
+    const onward = connect(relay.port, "127.0.0.1");
+    const slowly = async function* (pieces) {
+      for await (const piece of pieces) yield await sleep(piece.length / 100, piece);
+    };
+    pipeline(client, slowly, onward, () => {});
+    pipeline(onward, client, () => {});
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  world.defer(() => void server.close());
+  const [format, encoded] = invite.split(":");
+  const fields = JSON.parse(Buffer.from(encoded, "base64url"));
+  fields.relay = `ws://127.0.0.1:${server.address().port}`;
+  return `${format}:${Buffer.from(JSON.stringify(fields)).toString("base64url")}`;
+}
+
 test("a file from chat", async (t) => {
   const world = new World(t);
-  const invite = await (await world.relay()).invite();
+  const relay = await world.relay();
+  const invite = await relay.invite();
   const cause = unguessable("E");
   const log = `started\nERROR ${cause}\n`;
   const shop = world.repository("storefront", { "logs/app.log": log, "large.bin": "" });
-  const [li, zhang] = await Promise.all([
-    world.colleague("li", { settings: { "talk2copilot.files.chunksInFlight": 1 } }),
-    world.colleague("zhang"),
-  ]);
+  const [li, zhang] = await Promise.all([world.colleague("li"), world.colleague("zhang")]);
   const [sender, receiver] = await Promise.all([
     li.open(shop),
     zhang.open(world.repository("order-service"), { model: reader }),
   ]);
-  await join(sender, invite, { id: "li", name: "Li Wei" });
+  await join(sender, await throttled(world, relay, invite), { id: "li", name: "Li Wei" });
   await join(receiver, invite, { id: "zhang", name: "Zhang San" });
   await allowBackgroundAnswers(receiver);
 

@@ -1,8 +1,10 @@
 //! `cargo xtask test`: every check, the quick ones first.
 
+use std::env;
+
 use anyhow::Result;
 
-use crate::build::{self, PRODUCT};
+use crate::build::PRODUCT;
 use crate::install;
 use crate::shell::{self, cargo, npm};
 
@@ -19,8 +21,11 @@ pub fn run() -> Result<()> {
     // Tests run each other's programs. `--tests` gives this build the features of the next one.
     shell::run(&mut cargo(&format!("build {PRODUCT} --lib --bins --tests")))?;
     shell::run(&mut cargo("test --locked --workspace --no-fail-fast"))?;
-    build::vsix()?;
-    shell::run(&mut npm("test"))?;
+    // A release build of everything would take longer than all the tests together.
+    let profile = env::var("TALK2COPILOT_PROFILE").unwrap_or_else(|_| "dev".to_owned());
+    for script in ["run vsix", "test"] {
+        shell::run(npm(script).env("TALK2COPILOT_PROFILE", &profile))?;
+    }
     eprintln!("\nEverything passed.");
     Ok(())
 }

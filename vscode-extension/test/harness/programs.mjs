@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { packagePath } from "../../scripts/profile.mjs";
 
 export const extensionRoot = fileURLToPath(new URL("../..", import.meta.url));
 const checkout = dirname(extensionRoot);
@@ -66,8 +67,4 @@ export function targetFolder() {
 export const binary = (name) =>
   required(join(targetFolder(), "debug", name), "cargo build --workspace");
 
-export const packagedExtension = () =>
-  required(
-    join(extensionRoot, "vsix", `${manifest.name}-${manifest.version}.vsix`),
-    "npm run vsix",
-  );
+export const packagedExtension = () => required(join(extensionRoot, packagePath), "npm run vsix");
