@@ -139,7 +139,7 @@ impl Client {
         let (name, size, path) =
             (&file.facts.name, words::size(file.facts.size), &file.source.path);
         let message =
-            format!("Send {name:?} ({size}) to {}?\n\nFrom: {path:?}\n{RULE}{note}", peer.id);
+            format!("Send {name:?} ({size}) to {}?\n\nFrom: {path:?}{note}\n\n{RULE}", peer.id);
         self.confirm(message, "Send file").await
     }
 
