@@ -14,7 +14,7 @@ export function failureOf(error: unknown): Failure {
 }
 
 /** The core rejects with a failure's JSON. Anything else came from the runtime. */
-export function rethrow(error: unknown): never {
+function rethrow(error: unknown): never {
   const { message } = failureOf(error);
   throw message.startsWith("{") ? new CoreError(JSON.parse(message)) : error;
 }

@@ -1,9 +1,9 @@
-// The native core, with types on its JSON.
+// The native core in VS Code: its module, its events and its cancellation.
 import { existsSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import * as vscode from "vscode";
-import type { Binding, Core as Native } from "../../node-binding/binding";
-import { CoreError, failureOf, rethrow } from "../../node-binding/client";
+import type { Binding } from "../../node-binding/binding";
+import { Client, CoreError, failureOf } from "../../node-binding/client";
 import { t } from "./shared/l10n";
 import type {
   Commands,
@@ -43,7 +43,7 @@ function load(context: vscode.ExtensionContext): Binding {
   }
 }
 
-export type CallOptions = {
+type CallOptions = {
   token?: vscode.CancellationToken;
   onProgress?: (progress: Progress) => void;
 };
@@ -55,7 +55,7 @@ export class Core {
   readonly onChanged = this.#changed.event;
   readonly onNotice = this.#notice.event;
   readonly #log: vscode.LogOutputChannel;
-  readonly #opened: Promise<{ binding: Binding; native: Native }>;
+  readonly #opened: Promise<Client>;
 
   constructor(
     context: vscode.ExtensionContext,
@@ -64,18 +64,9 @@ export class Core {
     serve: (request: HostRequest) => Promise<unknown>,
   ) {
     this.#log = log;
-    const open = async () => {
-      // Loading blocks the extension host, so whatever else is starting goes first.
-      await nextTurn();
-      const binding = load(context);
-      const native = await binding.open(
-        JSON.stringify(opening()),
-        (event) => this.#dispatch(JSON.parse(event)),
-        async (request) => JSON.stringify((await serve(JSON.parse(request))) ?? null),
-      );
-      return { binding, native };
-    };
-    this.#opened = open().catch(rethrow);
+    const onEvent = (event: Event) => this.#dispatch(event);
+    // Loading blocks the extension host, so whatever else is starting goes first.
+    this.#opened = nextTurn().then(() => Client.open(load(context), opening(), { onEvent, serve }));
     this.#opened.catch((error: unknown) => this.logFault(failureOf(error)));
   }
 
@@ -84,15 +75,12 @@ export class Core {
     input: Commands[Name]["input"],
     { token, onProgress }: CallOptions = {},
   ): Promise<Commands[Name]["output"]> {
-    const { binding, native } = await this.#opened;
-    const cancellation = new binding.Cancellation();
-    if (token?.isCancellationRequested) cancellation.cancel();
-    const listener = token?.onCancellationRequested(() => cancellation.cancel());
+    const client = await this.#opened;
+    const cancellation = new AbortController();
+    if (token?.isCancellationRequested) cancellation.abort();
+    const listener = token?.onCancellationRequested(() => cancellation.abort());
     try {
-      // `command` comes last, so that no input can name another.
-      const json = JSON.stringify({ ...input, command });
-      const tell = onProgress && ((progress: string) => onProgress(JSON.parse(progress)));
-      return JSON.parse(await native.call(json, cancellation, tell).catch(rethrow));
+      return await client.call(command, input, { signal: cancellation.signal, onProgress });
     } finally {
       listener?.dispose();
     }
@@ -104,7 +92,7 @@ export class Core {
 
   async close(): Promise<void> {
     const opened = await this.#opened.catch(() => undefined);
-    await opened?.native.close();
+    await opened?.close();
   }
 
   #dispatch(event: Event): void {
