@@ -1,6 +1,6 @@
 // What is added to the host's configuration, and the check that the host has really taken it.
 import { type Config, dataOf, type HostClient } from "./host";
-import { PERMISSION_PATTERN } from "./tools";
+import { PERMISSION_PATTERN } from "./permission";
 
 export const AGENT = "talk2copilot-answerer";
 

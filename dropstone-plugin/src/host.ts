@@ -92,14 +92,19 @@ export type HostEvent = {
     sessionID?: string;
     info?: { id: string };
     status?: { type: string; message?: string };
+    /** Of `permission.asked`. */
+    id?: string;
     metadata?: Record<string, unknown>;
+    /** Of `permission.replied`. */
+    requestID?: string;
+    reply?: string;
   };
 };
 
-type Permissions = Record<string, string | Record<string, string>>;
+type Rules = Record<string, string | Record<string, string>>;
 
 export type Config = {
-  permission?: string | Permissions;
+  permission?: string | Rules;
   agent?: Record<string, Record<string, unknown> | undefined>;
 };
 

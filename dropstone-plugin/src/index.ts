@@ -9,6 +9,7 @@ import { Announcer } from "./announcer";
 import { Answerer } from "./answerer";
 import { attempt, type Hooks, log, type PluginInput } from "./host";
 import { loadBinding } from "./native";
+import { Permissions } from "./permission";
 import { Tools } from "./tools";
 
 /** Marks the host's client, which two copies of the plugin share and two projects do not. */
@@ -35,7 +36,8 @@ function start({ client, directory }: PluginInput, binding: Binding, toolbox: To
   const answerer = new Answerer(client, toolbox.read_tools);
   const core = open();
   const announcer = new Announcer(client, core);
-  const tools = new Tools(core, (id, session) => announcer.onRequest(id, session));
+  const permissions = new Permissions();
+  const tools = new Tools(core, permissions, (id, session) => announcer.onRequest(id, session));
   const tool = Object.fromEntries(toolbox.tools.map((spec) => tools.define(spec)));
   core.then(reportStatus).catch((error: unknown) => log(client, "error", failureOf(error).message));
 
@@ -97,7 +99,7 @@ function start({ client, directory }: PluginInput, binding: Binding, toolbox: To
       Object.assign(tool, answerer.tools);
     },
     event: async ({ event }) => {
-      tools.onEvent(event);
+      permissions.onEvent(event);
       answerer.onEvent(event);
       if (!answerer.conversation(event.properties.sessionID)) announcer.onEvent(event);
       if (event.type === "server.instance.disposed") await dispose();

@@ -1,14 +1,14 @@
 // The six tools. The core checks and files every send, and it leaves only if the user was asked.
 import { fromJSONSchema, type ZodObject } from "zod";
 import { type CallOptions, type Client, failureOf } from "../../node-binding/client";
-import type { JsonValue, ProposalQuestion, Tool, ToolSpec } from "../../node-binding/core";
-import { attempt, type HostEvent, type HostTool, type ToolContext } from "./host";
+import type { JsonValue, Outcome, Tool, ToolSpec } from "../../node-binding/core";
+import { attempt, type HostTool, type ToolContext } from "./host";
+import type { Permissions } from "./permission";
 
 export const PREFIX = "talk2copilot_";
 
-/** The host's dialog shows nothing but a permission's name, so the question follows this. */
-const PERMISSION = "talk2copilot:";
-export const PERMISSION_PATTERN = `${PERMISSION}*`;
+const UNPROVEN =
+  'Only "Allow always" sends a file, since auto-approval answers "Allow once" in the user\'s name.';
 
 export function hostTool(spec: ToolSpec, execute: HostTool["execute"]): [string, HostTool] {
   const schema = spec.input_schema as { properties?: Record<string, Record<string, unknown>> };
@@ -21,18 +21,11 @@ export function hostTool(spec: ToolSpec, execute: HostTool["execute"]): [string,
 }
 
 export class Tools {
-  /** For each open question to the user, whether the host has said that it shows it. */
-  readonly #shown = new Map<unknown, boolean>();
-
   constructor(
     private readonly core: Promise<Client>,
+    private readonly permissions: Permissions,
     private readonly onRequest: (requestId: string, sessionId: string) => void,
   ) {}
-
-  onEvent({ type, properties }: HostEvent): void {
-    const id = properties.metadata?.request_id;
-    if (type === "permission.asked" && this.#shown.has(id)) this.#shown.set(id, true);
-  }
 
   define(spec: ToolSpec): [string, HostTool] {
     return hostTool(spec, async (input, context) => {
@@ -53,30 +46,13 @@ export class Tools {
     if (!question) return result;
     const { request_id } = question;
     this.onRequest(request_id, context.sessionID);
-    const agreed = await this.#ask(question, context);
-    if (agreed === undefined) return result;
-    return core.call("settle", { request_id, agreed, input }, agreed ? options : {});
-  }
-
-  /** Undefined if nobody was asked: `ask` also passes when a rule allows it, or there is none. */
-  async #ask(question: ProposalQuestion, context: ToolContext): Promise<boolean | undefined> {
-    const { request_id, title, details } = question;
-    if (!context.ask) return undefined;
-    this.#shown.set(request_id, false);
-    const answer = Promise.withResolvers<boolean>();
-    const giveUp = (): void => answer.resolve(false);
-    context.abort?.addEventListener("abort", giveUp);
-    try {
-      const permission = `${PERMISSION} ${title}\n${details}`;
-      // With nothing under `always`, the user is asked the next time too.
-      context
-        .ask({ permission, patterns: [request_id], always: [], metadata: { ...question } })
-        .then(() => answer.resolve(true), giveUp);
-      const agreed = await answer.promise;
-      return this.#shown.get(request_id) ? agreed : undefined;
-    } finally {
-      context.abort?.removeEventListener("abort", giveUp);
-      this.#shown.delete(request_id);
+    const verdict = await this.permissions.ask(question, tool === "send_file", context);
+    if (verdict === "unasked") return result;
+    if (verdict === "unproven") {
+      const waiting = result as Outcome;
+      return { ...waiting, message: `${UNPROVEN} ${waiting.message}` };
     }
+    const agreed = verdict === "yes";
+    return core.call("settle", { request_id, agreed, input }, agreed ? options : {});
   }
 }

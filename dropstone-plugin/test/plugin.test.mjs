@@ -91,7 +91,9 @@ test("opencode with the plugin from npm", async (t) => {
   });
 
   await t.test("a file is confirmed by its path, and .env is not even offered", async () => {
-    const sent = await ana.call("talk2copilot_send_file", { path: "src/orders.ts" });
+    const how = { confirm: "always" };
+    const sent = await ana.call("talk2copilot_send_file", { path: "src/orders.ts" }, how);
+    assert.match(sent.asked[0].permission, /choose "Allow always"/);
     assert.ok(sent.asked[0].permission.includes(join(ana.repository.path, "src/orders.ts")));
     assert.equal(JSON.parse(sent.output).status, "ok");
     const { file } = await arrival("orders.ts");
@@ -99,6 +101,22 @@ test("opencode with the plugin from npm", async (t) => {
 
     const stopped = await ana.call("talk2copilot_send_file", { path: ".env" });
     assert.deepEqual([JSON.parse(stopped.output).code, stopped.asked], ["secret_found", []]);
+  });
+
+  await t.test("auto-approval sends a question, and never a file", async () => {
+    const [message, path] = [unguessable("unattended"), `${unguessable("dump")}.txt`];
+    ana.repository.write(path, "Not for everyone.\n");
+    const results = await ana.runApprovingAll([
+      { name: "talk2copilot_send_message", arguments: { message, wait_seconds: 0 } },
+      { name: "talk2copilot_send_file", arguments: { path } },
+    ]);
+    const [question, file] = results.map((result) => JSON.parse(result));
+    assert.deepEqual([question.status, file.state], ["sent", "awaiting_review"]);
+    assert.match(file.message, new RegExp(`"Allow always".*c2c review ${file.request_id} send`));
+    await arrival(message);
+    assert.deepEqual(await received(path), []);
+    await ana.c2c.json("review", file.request_id, "send");
+    await arrival(path);
   });
 
   await t.test("a draft waits for review, and has the core's provenance", async () => {

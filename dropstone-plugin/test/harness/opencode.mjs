@@ -156,6 +156,20 @@ export class Opencode {
     return { ...turn, output: turn.requests.at(-1).results[0] };
   }
 
+  /** Makes these calls under the real `opencode run --auto`, and returns their results. */
+  async runApprovingAll(calls) {
+    const text = `Turn ${this.#scripts.size}`;
+    let outputs;
+    this.#scripts.set(text, ({ results }) => {
+      outputs = results;
+      return results.length > 0 ? "Done." : calls;
+    });
+    const args = ["run", "--auto", `--attach=${this.url}`, `--session=${await this.newSession()}`];
+    const options = { cwd: this.repository.path, env: this.env };
+    await this.#world.spawn(this.program, [...args, ...text.split(" ")], options).output();
+    return outputs;
+  }
+
   /** Calls one of the six tools, and returns its parsed result. Sends are confirmed. */
   async tool(name, input, options) {
     return JSON.parse((await this.call(`talk2copilot_${name}`, input, options)).output);

@@ -1,0 +1,68 @@
+// Puts a send to the user through the host's permission dialog, and tells who has answered it.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ProposalQuestion } from "../../node-binding/core";
+import type { HostEvent, ToolContext } from "./host";
+
+/** The host's dialog shows nothing but a permission's name, so the question follows this. */
+const PERMISSION = "talk2copilot:";
+export const PERMISSION_PATTERN = `${PERMISSION}*`;
+
+const HOW_TO_AGREE = 'To send this file, choose "Allow always". It counts for this file alone.';
+/** The event that names the chosen button may trail the answer itself. */
+const REPLY_EVENT_MS = 5000;
+
+/** `unproven` is a yes that auto-approval could have given, where only a person's counts. */
+export type Verdict = "yes" | "no" | "unasked" | "unproven";
+
+type OpenQuestion = {
+  /** The host's id for it, once the host has said that it shows it. */
+  shownAs?: string;
+  button: PromiseWithResolvers<string | undefined>;
+};
+
+export class Permissions {
+  readonly #open = new Map<unknown, OpenQuestion>();
+
+  onEvent({ type, properties: { id, metadata, requestID, reply } }: HostEvent): void {
+    if (type === "permission.asked") {
+      const open = this.#open.get(metadata?.request_id);
+      if (open) open.shownAs = id;
+    } else if (type === "permission.replied") {
+      for (const { shownAs, button } of this.#open.values()) {
+        if (shownAs === requestID) button.resolve(reply);
+      }
+    }
+  }
+
+  /**
+   * Auto-approval lives in the host's clients, and answers "once" just as a person does. It never
+   * answers "always", so that is the only yes to a file.
+   */
+  async ask(question: ProposalQuestion, isFile: boolean, context: ToolContext): Promise<Verdict> {
+    const { request_id, title, details } = question;
+    if (!context.ask) return "unasked";
+    const open: OpenQuestion = { button: Promise.withResolvers() };
+    this.#open.set(request_id, open);
+    const answer = Promise.withResolvers<boolean>();
+    const giveUp = (): void => answer.resolve(false);
+    context.abort?.addEventListener("abort", giveUp);
+    try {
+      const lines = [`${PERMISSION} ${title}`, ...(isFile ? [HOW_TO_AGREE] : []), details];
+      const permission = lines.join("\n");
+      // With nothing under `always`, the user is asked the next time too.
+      context
+        .ask({ permission, patterns: [request_id], always: [], metadata: { ...question } })
+        .then(() => answer.resolve(true), giveUp);
+      const agreed = await answer.promise;
+      // `ask` also passes when a rule allows it, or there is none.
+      if (!open.shownAs) return "unasked";
+      if (!agreed) return "no";
+      if (!isFile) return "yes";
+      const noEvent = sleep(REPLY_EVENT_MS, undefined, { ref: false });
+      return (await Promise.race([open.button.promise, noEvent])) === "always" ? "yes" : "unproven";
+    } finally {
+      context.abort?.removeEventListener("abort", giveUp);
+      this.#open.delete(request_id);
+    }
+  }
+}
