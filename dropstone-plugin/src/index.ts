@@ -1,6 +1,6 @@
 // The plugin. A host calls every export of this file, so there is only one.
 import { resolve } from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Binding, Toolbox } from "../../node-binding/binding";
 import { Client, failureOf } from "../../node-binding/client";
 import type { Event, HostRequest, ModelAccess } from "../../node-binding/core";
@@ -14,6 +14,8 @@ import { Tools } from "./tools";
 
 /** Marks the host's client, which two copies of the plugin share and two projects do not. */
 const LOADED = Symbol.for("talk2copilot.loaded");
+/** The pause before a failed check of the agent is repeated doubles between these. */
+const RECHECK_MS = { first: 1000, longest: 60_000 };
 
 export async function Copilot2Copilot(input: PluginInput): Promise<Hooks> {
   const { client } = input;
@@ -34,23 +36,42 @@ export async function Copilot2Copilot(input: PluginInput): Promise<Hooks> {
 
 function start({ client, directory }: PluginInput, binding: Binding, toolbox: Toolbox): Hooks {
   const answerer = new Answerer(client, toolbox.read_tools);
-  const core = open();
+  const disposed = new AbortController();
+  // The host answers no request until its plugins have loaded.
+  const firstCheck = nextTurn().then(checkAgent);
+  const core = firstCheck.then((fault) => open(fault ? "none" : "ready"));
+  const lateAnswerer = firstCheck.then((fault) => (fault ? openOnceProven(fault) : undefined));
   const announcer = new Announcer(client, core);
   const permissions = new Permissions();
   const tools = new Tools(core, permissions, (id, session) => announcer.onRequest(id, session));
   const tool = Object.fromEntries(toolbox.tools.map((spec) => tools.define(spec)));
-  core.then(reportStatus).catch((error: unknown) => log(client, "error", failureOf(error).message));
+  for (const work of [core.then(reportStatus), lateAnswerer]) {
+    work.catch((error: unknown) => log(client, "error", failureOf(error).message));
+  }
 
-  async function open(): Promise<Client> {
-    // The host answers no request until its plugins have loaded.
-    await nextTurn();
-    const model = await answerer.prove().then(
-      (): ModelAccess => "ready",
-      (error: unknown): ModelAccess => {
-        log(client, "warn", `Questions are held for you, because ${failureOf(error).message}.`);
-        return "none";
-      },
+  /** Gives what is wrong, if anything. */
+  function checkAgent(): Promise<string | undefined> {
+    return answerer.prove().then(
+      () => undefined,
+      (error: unknown) => failureOf(error).message,
     );
+  }
+
+  /** A second client answers beside the first, as `c2c serve` would, so no running call is cut. */
+  async function openOnceProven(fault: string): Promise<Client | undefined> {
+    log(client, "warn", `Questions are held for you, because ${fault}.`);
+    const { signal } = disposed;
+    for (let pause = RECHECK_MS.first; ; pause = Math.min(2 * pause, RECHECK_MS.longest)) {
+      await attempt(() => sleep(pause, undefined, { signal, ref: false }));
+      const isProven = !signal.aborted && !(await checkAgent());
+      if (signal.aborted) return undefined;
+      if (isProven) break;
+    }
+    log(client, "info", "The agent is in order now, so questions are answered.");
+    return open("ready");
+  }
+
+  function open(model: ModelAccess): Promise<Client> {
     const environment = {
       folders: [],
       trusted: true,
@@ -86,7 +107,8 @@ function start({ client, directory }: PluginInput, binding: Binding, toolbox: To
   }
 
   async function dispose(): Promise<void> {
-    await attempt(async () => (await core).close());
+    disposed.abort();
+    for (const opening of [core, lateAnswerer]) await attempt(async () => (await opening)?.close());
     await answerer.close();
   }
 

@@ -154,15 +154,26 @@ test("hosts that lack something", async (t) => {
 
   await t.test("with a safeguard undone", async (t) => {
     const undone = join(world.folder("meddler"), "undone");
-    writeFileSync(undone, "");
+    writeFileSync(undone, "rules");
     const eve = await Opencode.start(world, {
       id: "eve",
       invite,
+      files: { "notes.md": "Batches of fifty.\n" },
       install: [],
       config: { permission: { "talk2copilot:*": "allow" } },
       prepare: through(meddler(undone)),
     });
     await eve.c2c.json("colleague", "ben", "trust");
+
+    await t.test("after a failed check at the start, a held question is taken up", async () => {
+      await eve.logged(/Questions are held for you, because .* may do more than read/);
+      const id = await ben.ask("eve", "Is anyone there yet?");
+      await ben.sees(id, "held", "no_model");
+      const read = { name: "talk2copilot_read_file", arguments: { path: "notes.md" } };
+      eve.answerer = ({ results }) => results[0] ?? [read];
+      writeFileSync(undone, "");
+      assert.match((await ben.sees(id, "answered")).reply, /Batches of fifty/);
+    });
 
     await t.test("a send that a rule allows unasked waits for review", async () => {
       const message = unguessable("unasked");
@@ -182,7 +193,7 @@ test("hosts that lack something", async (t) => {
     });
 
     for (const [what, cause] of [
-      ["rules", "may do more than read"],
+      ["rules", "model_failed: .* may do more than read"],
       ["agent", "chose another agent"],
       ["hooks", "does not let a plugin set"],
     ]) {
