@@ -3,10 +3,11 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { connect, researcher, Team, until, VERSIONS } from "./harness/index.mjs";
+import { connect, researcher, sent, Team, until, VERSIONS } from "./harness/index.mjs";
 
 /** Hosts cut a call off after this long, whatever progress it reports. */
 const LIKE_A_HOST = { timeout: 60_000 };
+const WITHIN_PROMISE = { timeout: 50_000 };
 
 test("long calls", { concurrency: true }, async (t) => {
   const team = await Team.start(t);
@@ -77,5 +78,22 @@ test("long calls", { concurrency: true }, async (t) => {
       assert.equal(readFileSync(file.saved_path, "utf8"), content);
     }),
   ]);
-  await Promise.all(cases);
+  const unanswered = t.test("under 2025-11-25, an open question ends with its call", async () => {
+    const [sun, zhou] = await Promise.all([team.member("sun"), team.member("zhou")]);
+    await team.listen(zhou);
+    const host = await connect(team.world, sun, "2025-11-25");
+    const withdrawals = [];
+    host.user = (_, signal) => new Promise(() => withdrawals.push(signal));
+    const results = await Promise.all([
+      host.call("send_message", { to: zhou.id, message: "What is the limit?" }, WITHIN_PROMISE),
+      host.call("send_file", { to: zhou.id, path: "paging.ts" }, WITHIN_PROMISE),
+    ]);
+    for (const { code, message } of results) {
+      assert.equal(code, "not_confirmed");
+      assert.match(message, /withdrawn/);
+    }
+    await until("both withdrawals", () => withdrawals.filter((each) => each.aborted).length === 2);
+    assert.deepEqual(await sent(sun), []);
+  });
+  await Promise.all([...cases, unanswered]);
 });

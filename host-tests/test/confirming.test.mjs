@@ -155,7 +155,20 @@ for (const version of VERSIONS) {
       });
     }
 
-    if (version !== "2026-07-28") return;
+    if (version === "2025-11-25") {
+      await check("a cancelled call withdraws its question", 0, async () => {
+        const cancel = new AbortController();
+        let withdrawal;
+        host.user = (_, signal) => {
+          withdrawal = signal;
+          cancel.abort();
+          return new Promise(() => {});
+        };
+        await assert.rejects(host.call("send_file", file, { signal: cancel.signal }));
+        await until("the question to be withdrawn", () => withdrawal.aborted);
+      });
+      return;
+    }
     await check("a second round counts once, and only for the call of the first", 1, async () => {
       const round = (input, requestState, action = "accept") =>
         host.client.callTool(

@@ -1,10 +1,15 @@
 //! The core's yes-or-no questions as MCP's forms.
 
-use rmcp::model::{
-    ClientCapabilities, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction,
-    ElicitationSchema,
+use rmcp::{
+    Peer, RoleServer,
+    model::{
+        ClientCapabilities, ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult,
+        ElicitationAction, ElicitationSchema, ServerRequest,
+    },
+    service::PeerRequestOptions,
 };
 use talk2copilot_core::Prompt;
+use tokio::sync::oneshot;
 
 use crate::output::printable;
 
@@ -42,6 +47,21 @@ impl Question {
             message: as_text(&self.prompt.message),
             requested_schema: schema.build_unchecked(),
         })
+    }
+
+    /// Before 2026-07-28, a server asks with a request of its own. Dropping this withdraws it.
+    pub async fn put(&self, host: &Peer<RoleServer>) -> bool {
+        let request = ServerRequest::ElicitRequest(self.to_request());
+        let asking = host.send_cancellable_request(request, PeerRequestOptions::no_options());
+        let Ok(mut open) = asking.await else { return false };
+        let (mut pass_on, answer) = oneshot::channel();
+        tokio::spawn(async move {
+            tokio::select! {
+                response = &mut open.rx => drop(pass_on.send(response)),
+                () = pass_on.closed() => drop(open.cancel(None).await),
+            }
+        });
+        matches!(answer.await, Ok(Ok(Ok(ClientResult::ElicitResult(answer)))) if self.form.is_yes(&answer))
     }
 }
 

@@ -1,14 +1,14 @@
 //! MCP's requests as calls of the core.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
-        CallToolRequestParams, CallToolResponse, CallToolResult, ClientResult, ContentBlock,
-        ElicitResult, ElicitationAction, Implementation, InputRequest, InputRequiredResult,
-        ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ProtocolVersion,
-        ServerCapabilities, ServerConfig, ServerRequest, ToolAnnotations,
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ElicitResult,
+        ElicitationAction, Implementation, InputRequest, InputRequiredResult, ListToolsResult,
+        PaginatedRequestParams, ProgressNotificationParam, ProtocolVersion, ServerCapabilities,
+        ServerConfig, ToolAnnotations,
     },
     service::RequestContext,
 };
@@ -18,16 +18,19 @@ use talk2copilot_core::{
     tools::{Approval, Definition, Progress, Tool},
 };
 use talk2copilot_protocol::VERSION;
+use tokio::time::{Instant, timeout_at};
 
 use super::{
     calls::{Paused, PausedCalls, Running, Step},
-    elicitation::{self, Question},
+    elicitation,
     profile::Profile,
 };
 use crate::output::printable;
 
 /// The name of the one question in a round.
 const QUESTION: &str = "confirmation";
+/// Before 2026-07-28 a question holds its call open, and some hosts cut a call off after a minute.
+const ANSWER_TIME: Duration = Duration::from_secs(45);
 
 type Context = RequestContext<RoleServer>;
 
@@ -62,11 +65,7 @@ impl ServerHandler for Server {
         };
         let work = context.ct.run_until_cancelled(self.run(tool, request, &context));
         let outcome = work.await.unwrap_or(Err(Error::Cancelled));
-        Ok(outcome.unwrap_or_else(|error| {
-            let mut result = error.to_result();
-            self.profile.client().inspect(|client| client.add_unread(&mut result)).ok();
-            self.respond(result)
-        }))
+        Ok(outcome.unwrap_or_else(|error| self.fail(error.to_result())))
     }
 }
 
@@ -81,6 +80,7 @@ impl Server {
         request: CallToolRequestParams,
         context: &Context,
     ) -> Result<CallToolResponse> {
+        let deadline = Instant::now() + ANSWER_TIME;
         let input = Value::Object(request.arguments.unwrap_or_default());
         let answer = request.input_responses.and_then(|mut answers| answers.remove(QUESTION));
         let answer = answer.and_then(|answer| serde_json::from_value::<ElicitResult>(answer).ok());
@@ -103,9 +103,9 @@ impl Server {
 
         let has_rounds = (context.protocol_version())
             .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str());
-        let (mut step, mut reported) = (call.next().await, 0.0);
+        let mut reported = 0.0;
         loop {
-            match step {
+            match call.next().await {
                 Step::Done(result) => return Ok(self.respond(result)),
                 Step::Progress(progress) => report(context, progress, &mut reported).await,
                 Step::Ask(question, reply) if has_rounds => {
@@ -115,17 +115,20 @@ impl Server {
                     let handle = self.paused.keep(Paused { tool, input, call, form, reply });
                     return Ok(InputRequiredResult::new(Some(asked.into()), Some(handle)).into());
                 }
-                Step::Ask(question, reply) => tokio::select! {
-                    is_yes = elicit(context, &question) => drop(reply.send(is_yes)),
-                    // The core has stopped waiting for the user.
-                    next = call.next() => {
-                        step = next;
-                        continue;
-                    }
-                },
+                Step::Ask(question, reply) => {
+                    let Ok(is_yes) = timeout_at(deadline, question.put(&context.peer)).await else {
+                        return Ok(self.fail(unanswered()));
+                    };
+                    reply.send(is_yes).ok();
+                }
             }
-            step = call.next().await;
         }
+    }
+
+    /// For a failure that has not come through the core's call, which counts what is unread.
+    fn fail(&self, mut result: Value) -> CallToolResponse {
+        self.profile.client().inspect(|client| client.add_unread(&mut result)).ok();
+        self.respond(result)
     }
 
     fn respond(&self, mut result: Value) -> CallToolResponse {
@@ -165,11 +168,14 @@ fn describe(tool: &Tool) -> rmcp::model::Tool {
         .with_annotations(hints)
 }
 
-/// Before 2026-07-28, a server asks with a request of its own.
-async fn elicit(context: &Context, question: &Question) -> bool {
-    let answer =
-        context.peer.send_request(ServerRequest::ElicitRequest(question.to_request())).await;
-    matches!(answer, Ok(ClientResult::ElicitResult(answer)) if question.form.is_yes(&answer))
+fn unanswered() -> Value {
+    let mut result = Error::NotConfirmed.to_result();
+    result["message"] = format!(
+        "The user did not answer within {} seconds, so the question was withdrawn and nothing was sent. Call again only if they still want it sent.",
+        ANSWER_TIME.as_secs()
+    )
+    .into();
+    result
 }
 
 /// The figure must rise with each report. It counts a file's bytes, or else the reports.

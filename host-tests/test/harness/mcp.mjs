@@ -20,7 +20,8 @@ export const agree = ({ requestedSchema }) => ({
 
 /**
  * Starts a server on a member's profile. Its user is `host.user`, who agrees until a test says
- * otherwise. When the test ends, all that the server has printed must be protocol.
+ * otherwise, and gets a signal for the question's withdrawal. When the test ends, all that the
+ * server has printed must be protocol.
  */
 export async function connect(world, member, version, options = {}) {
   const { elicitation = { form: {} }, args = [], env = {} } = options;
@@ -60,9 +61,9 @@ export async function connect(world, member, version, options = {}) {
     },
   };
   if (elicitation) {
-    client.setRequestHandler("elicitation/create", ({ params }) => {
+    client.setRequestHandler("elicitation/create", ({ params }, { mcpReq }) => {
       host.questions.push(params);
-      return host.user(params);
+      return host.user(params, mcpReq.signal);
     });
   }
   world.defer(async () => {
