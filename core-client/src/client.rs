@@ -1,6 +1,7 @@
 //! One open profile: its records, its background tasks, and the signal that something changed.
 
 use std::{
+    io::Write,
     panic::AssertUnwindSafe,
     path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -243,7 +244,9 @@ impl Client {
 
     pub(crate) fn signal_other_profiles(&self) {
         // Rules read the records afresh, so a lost signal only delays what other windows show.
-        let _ = std::fs::write(self.places.signals().join("changed"), b"\n");
+        // It is written over, because some file systems sync a file that was cut short.
+        let signal = crate::places::open_private(&self.places.signals().join("changed"));
+        let _ = signal.map(|mut file| file.write_all(b"\n"));
         self.changed();
     }
 

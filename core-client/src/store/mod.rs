@@ -12,7 +12,8 @@ mod profile;
 use std::{path::Path, sync::Mutex, time::Duration};
 
 use rusqlite::{
-    Connection, ErrorCode, OptionalExtension, Params, Row, TransactionBehavior, types::Type,
+    Connection, ErrorCode, OptionalExtension, Params, Row, TransactionBehavior, config::DbConfig,
+    types::Type,
 };
 use rusqlite_migration::{M, Migrations};
 use serde::{Serialize, de::DeserializeOwned};
@@ -61,15 +62,19 @@ impl Database {
         };
         let mut connection = Connection::open(path).map_err(explain)?;
         connection.busy_timeout(BUSY_TIME)?;
+        // Room for every statement, and no new plan for new values: each is compiled only once.
+        connection.set_prepared_statement_cache_capacity(128);
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         let version: u32 = connection
             .pragma_query_value(None, "user_version", |row| row.get(0))
             .map_err(explain)?;
         if version as usize > migrations.len() {
             return Err(Error::NewerFormat(path.to_owned()));
         }
+        // `fullfsync` is what makes a sync reach the disk on macOS.
         connection
             .execute_batch(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
                  PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;",
             )
             .map_err(explain)?;
