@@ -84,8 +84,7 @@ impl Fleet {
 
 async fn stay(mut device: RelayDevice, person: Person, address: SocketAddr, tally: Arc<Tally>) {
     loop {
-        // People connect at any time, so their pings do not come together.
-        let _cause = device.idle(Instant::now() + PING_INTERVAL.mul_f64(rand::random())).await;
+        let _cause = device.idle().await;
         tally.lost.fetch_add(1, Relaxed);
         // The back-off of the real client.
         let delays = ExponentialBuilder::new().with_min_delay(Duration::from_millis(500));

@@ -14,13 +14,11 @@ use serde::Deserialize;
 use talk2copilot_protocol::{
     Availability, Card, Class, Envelope, FromRelay, Header, Kind, Login, MessageId, Operation,
     PROTOCOL, PersonKey, ProfileId, SUITE, SealKey, SignedCard, ToRelay, VERSION, Visibility,
-    limits::PING_INTERVAL,
 };
 use tempfile::TempDir;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
-    time::{Instant, interval_at},
 };
 use tokio_tungstenite::tungstenite::Message;
 
@@ -242,15 +240,8 @@ impl RelayDevice {
         Ok(())
     }
 
-    /// Pings and answers pings as a real client does, until the connection fails.
-    pub async fn idle(mut self, first_ping: Instant) -> Result<Infallible> {
-        let mut pings = interval_at(first_ping, PING_INTERVAL);
-        loop {
-            tokio::select! {
-                frame = self.socket.next() => drop(frame?),
-                _ = pings.tick() => self.socket.feed(Message::Ping(Bytes::new())).await?,
-            }
-        }
+    pub async fn idle(self) -> Result<Infallible> {
+        self.socket.idle().await
     }
 }
 

@@ -1,8 +1,9 @@
 //! A client's WebSocket that writes in batches, as the NATS client does.
 
-use std::net::SocketAddr;
+use std::{convert::Infallible, net::SocketAddr};
 
 use anyhow::{Context, Result, bail};
+use bytes::Bytes;
 use futures_util::{FutureExt, SinkExt, StreamExt};
 use tokio::net::TcpStream;
 use tokio_tungstenite::{
@@ -46,6 +47,15 @@ impl Socket {
                 Message::Close(frame) => bail!("the server has closed the connection: {frame:?}"),
                 message @ (Message::Text(_) | Message::Binary(_)) => return Ok(message),
                 _ => {}
+            }
+        }
+    }
+
+    /// Pings along with each answer to a ping, as a real client does, until the connection fails.
+    pub async fn idle(mut self) -> Result<Infallible> {
+        loop {
+            if self.0.next().await.context("the server has gone")??.is_ping() {
+                self.0.send(Message::Ping(Bytes::new())).await?;
             }
         }
     }

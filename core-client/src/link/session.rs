@@ -12,12 +12,13 @@ use talk2copilot_protocol::{
 };
 use tokio::{
     sync::{mpsc, oneshot},
-    time::{Instant, timeout},
+    time::{Instant, sleep_until, timeout},
 };
 use tokio_tungstenite::tungstenite::{self, Message, protocol::CloseFrame};
 
 use super::{
-    Experience, LinkState, Request, Waiting, liveness,
+    Experience, LinkState, Request, Waiting,
+    liveness::{self, IdleCuts, Pings},
     login::{self, Socket},
     target::Target,
 };
@@ -53,6 +54,7 @@ struct Session<'a> {
     station: Station<'a>,
     directory: Directory,
     last_heard: Millis,
+    pings: Pings,
     caught_up: bool,
     took_mail: bool,
     presence: (Visibility, Availability),
@@ -74,11 +76,11 @@ pub(super) async fn run(
     experience: &mut Experience,
 ) -> Result<Ended> {
     let mut session = tokio::select! {
-        session = Session::open(client, target, first_attempt) => session?,
+        session = Session::open(client, target, first_attempt, &experience.idle_cuts) => session?,
         () = target.outdated(client) => return Ok(Ended::Outdated),
         () = client.closing.cancelled() => return Ok(Ended::Closing),
     };
-    let outcome = session.serve(requests, experience.idle_cuts.ping_interval()).await;
+    let outcome = session.serve(requests).await;
     experience.was_useful = session.caught_up || session.took_mail;
     if let Err(Error::ConnectionLost(_)) = outcome {
         experience.idle_cuts.note_loss(clock::now() - session.last_heard);
@@ -101,7 +103,12 @@ fn presence(client: &Client) -> Result<(Visibility, Availability)> {
 }
 
 impl<'a> Session<'a> {
-    async fn open(client: &'a Client, target: &'a Target, first_attempt: bool) -> Result<Self> {
+    async fn open(
+        client: &'a Client,
+        target: &'a Target,
+        first_attempt: bool,
+        idle_cuts: &IdleCuts,
+    ) -> Result<Self> {
         let tokens = client.read_tokens(&target.relay.address).await?;
         if first_attempt && login::is_online(&target.route, &tokens, &target.card.id).await {
             client.warn_of_id_online(&target.card.id);
@@ -132,6 +139,7 @@ impl<'a> Session<'a> {
             station,
             directory,
             last_heard: clock::now(),
+            pings: idle_cuts.pings(Instant::now()),
             caught_up: false,
             took_mail: false,
             presence,
@@ -144,15 +152,9 @@ impl<'a> Session<'a> {
         })
     }
 
-    async fn serve(
-        &mut self,
-        requests: &mut mpsc::Receiver<Request>,
-        ping_interval: Duration,
-    ) -> Result<Ended> {
+    async fn serve(&mut self, requests: &mut mpsc::Receiver<Request>) -> Result<Ended> {
         let mut changes = self.client.changes.subscribe();
         changes.mark_changed();
-        let mut pings = tokio::time::interval_at(Instant::now() + ping_interval, ping_interval);
-        pings.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         loop {
             let has_chunk = self.caught_up
                 && self.unsent.is_empty()
@@ -172,7 +174,7 @@ impl<'a> Session<'a> {
                         self.ask(operation, Asker::Caller(reply)).await?;
                     }
                 }
-                _ = pings.tick() => self.ping().await?,
+                () = sleep_until(self.pings.due()) => self.ping().await?,
                 () = async {}, if !self.unsent.is_empty() => self.send_next().await?,
                 () = async {}, if has_chunk => {
                     let frame = lock(&self.client.link.transfers).next_frame(&self.station)?;
@@ -209,6 +211,9 @@ impl<'a> Session<'a> {
                             .await
                     }
                     Message::Binary(bytes) => self.take_envelope(bytes).await,
+                    Message::Ping(_) if self.pings.joins_relays(Instant::now()) => {
+                        self.ping().await
+                    }
                     Message::Pong(_) => self.note_statuses_told(self.status_pinged),
                     _ => Ok(()),
                 };
@@ -329,6 +334,8 @@ impl<'a> Session<'a> {
     }
 
     async fn ping(&mut self) -> Result<()> {
+        self.pings.note_sent(Instant::now());
+        self.directory.commit(&self.station)?;
         // What a full mailbox or a stale key turned back gets another try.
         let turned_back = self.station.turned_back()?;
         self.taken.retain(|parcel| !turned_back.contains(&parcel.id));
