@@ -38,6 +38,7 @@ pub struct Ledger {
     called_delivered: HashSet<Label>,
     pub arrived: usize,
     claims_checked: [usize; 2],
+    late_after_leap: usize,
     broken: Vec<String>,
 }
 
@@ -53,6 +54,7 @@ impl Ledger {
             called_delivered: HashSet::new(),
             arrived: 0,
             claims_checked: [0; 2],
+            late_after_leap: 0,
             broken: Vec::new(),
         }
     }
@@ -140,6 +142,12 @@ impl Ledger {
         self.message_id(label).is_some_and(|id| self.disks[label.to].seen.contains(id))
     }
 
+    /// An asker who has been told that a question failed may refuse its reply, which ends that too.
+    fn is_unwanted(&self, label: Label) -> bool {
+        let question = Label { kind: Kind::Question, from: label.to, to: label.from, ..label };
+        label.kind == Kind::Reply && self.entries[&question].told.is_some()
+    }
+
     /// A killed or full receiver stands still, so this catches a claim that ran ahead of it.
     pub fn check_delivered(&mut self) -> Result<()> {
         self.disks.iter_mut().try_for_each(Disk::read)?;
@@ -157,7 +165,7 @@ impl Ledger {
     pub fn check_stored(&mut self, on_relay: &HashSet<String>, from: u64) -> Result<()> {
         self.check_delivered()?;
         for label in std::mem::take(&mut self.called_stored) {
-            if label.number < from || self.is_on_receivers_disk(label) {
+            if label.number < from || self.is_on_receivers_disk(label) || self.is_unwanted(label) {
                 continue;
             }
             self.claims_checked[0] += 1;
@@ -198,9 +206,10 @@ impl Ledger {
                 self.broken.push(format!("{label} is in its inbox twice"));
             } else if *kind != Kind::File && self.entries[&label].told.is_none() {
                 let earlier = newest.insert((*kind, label.from), label);
-                let is_excused = self.entries[&label].met_leap;
-                if let Some(earlier) = earlier.filter(|earlier| *earlier > label && !is_excused) {
-                    self.broken.push(format!("{label} has arrived after {earlier}"));
+                match earlier.filter(|earlier| *earlier > label) {
+                    Some(_) if self.entries[&label].met_leap => self.late_after_leap += 1,
+                    Some(other) => self.broken.push(format!("{label} has arrived after {other}")),
+                    None => {}
                 }
             }
         }
@@ -249,13 +258,14 @@ impl Ledger {
                 _ if entry.has_arrived => "arrived".to_owned(),
                 (Some(told), _) => format!("sender told {told}"),
                 (None, None) => "never accepted".to_owned(),
-                (None, Some(_)) => "lost".to_owned(),
+                (None, Some(_)) => "still on its way".to_owned(),
             };
             *fates.entry((label.kind, fate)).or_default() += 1;
         }
         for ((kind, fate), count) in fates {
             println!("{count:>8}  {kind:?}: {fate}");
         }
+        println!("{:>8}  out of order after a leap of the relay's clock", self.late_after_leap);
         let [stored, delivered] = self.claims_checked;
         println!("{stored:>8}  claims of `stored` checked on a dead relay's disk");
         println!("{delivered:>8}  claims of `delivered` or more checked on the receiver's disk");

@@ -83,7 +83,7 @@ pub async fn run(options: Options) -> Result<()> {
     run.ledger.print();
     if outcome.is_ok() {
         println!(
-            "{} messages through {} faults in {} s, seed {}: none lost, doubled or out of order.",
+            "{} messages through {} faults in {} s, seed {}: the ledger balances.",
             run.ledger.arrived,
             run.faults_struck(),
             started.elapsed().as_secs(),
