@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::shell::{self, cargo, npm};
+use crate::{bench, soak};
 
 /// Cargo picks features by the selected packages. The extension's `scripts/native.mjs` selects
 /// the same ones, so that no dependency is compiled twice.
@@ -25,6 +26,11 @@ pub struct Programs {
 pub fn programs() -> Result<Programs> {
     shell::run(&mut cargo(&format!("build --release {PRODUCT}")))?;
     Ok(Programs { relay: released("talk2copilot-relay")?, c2c: released("c2c")? })
+}
+
+/// Builds the benchmark and the soak together, so that the two commands share what is compiled.
+pub fn instruments() -> Result<()> {
+    shell::run(&mut cargo(&format!("build --release {PRODUCT} {} {}", bench::ON, soak::ON)))
 }
 
 /// Where a release build puts a program.

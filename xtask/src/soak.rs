@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shell::{self, cargo, find, program};
+use crate::shell::{self, find, program};
 use crate::{build, install};
 
 /// Without this, cargo leaves the soak and its tests out.
@@ -14,7 +14,7 @@ pub const ON: &str = "--features talk2copilot-soak/run";
 pub fn run(arguments: &[String]) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "the soak runs on Linux only");
     means()?;
-    shell::run(&mut cargo(&format!("build --release {} {ON}", build::PRODUCT)))?;
+    build::instruments()?;
     shell::run(program(&build::released("talk2copilot-soak")?.to_string_lossy()).args(arguments))
 }
 
