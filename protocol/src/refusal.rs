@@ -62,4 +62,6 @@ refusal_codes! {
     IsOwner = "is_owner",
     NotAdmin = "not_admin",
     NoSuchId = "no_such_id",
+    /// An admin who banned themselves could not log in to lift the ban.
+    IsSelf = "is_self",
 }

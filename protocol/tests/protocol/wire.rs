@@ -100,6 +100,7 @@ fn invite_key_code_and_codes() {
         IsOwner,
         NotAdmin,
         NoSuchId,
+        IsSelf,
     ];
     let refusals = refusals.map(|code| serde_json::to_string(&code).unwrap());
     let closes = CloseCode::ALL

@@ -53,7 +53,12 @@ impl Hub {
 
     pub(super) fn ban(&mut self, caller: &Caller, id: &ProfileId, now: Now) -> Result<(), Halt> {
         check_admin(caller)?;
-        self.add_ban(id, self.directory.key_of(id), now);
+        let key = self.directory.key_of(id);
+        if key == Some(caller.key) {
+            let message = format!("{id} is your own, so a ban would lock you out. Check the id.");
+            return Err(denied(RefusalCode::IsSelf, message));
+        }
+        self.add_ban(id, key, now);
         self.effects.note(format!("{} banned {id}", caller.id));
         Ok(())
     }

@@ -44,6 +44,14 @@ fn devices_are_listed_across_rooms() {
 }
 
 #[test]
+fn an_admin_cannot_lock_themselves_out() {
+    let relay = Relay::start();
+    let mut admin = admin().connect(&relay);
+    assert_eq!(admin.denied("ban", id("admin")), "is_self");
+    assert_eq!(banned(&mut admin), [""; 0]);
+}
+
+#[test]
 fn a_kicked_device_is_closed_and_kept_out() {
     let relay = Relay::start();
     let (mut admin, mut li) = (admin().connect(&relay), person("li").connect(&relay));
