@@ -58,6 +58,12 @@ const TABLE: &[(&str, &str, Check)] = &[
         is_token,
     ),
     ("a password in a URL", r#"://[^\s/:"'<>`]*:([^\s/?"'<>`]+)@[\w\[]"#, is_filled_in),
+    // Before an address inside a company, even one that looks like a sample is in use.
+    (
+        "a password in a URL",
+        r#"://[^\s/:"'<>`]*:([\w@!.-]*\d[\w@!.-]*)@(?:(?:10\.\d+|172\.(?:1[6-9]|2\d|3[01])|192\.168)\.\d+\.\d|[\w.-]+\.(?:internal|corp|lan)\b)"#,
+        is_token,
+    ),
     // As in a .env file, where even a plain word is a password.
     (ASSIGNED, r#"^(?:export )?[A-Z0-9_]*NAME=([^\s"'`]\S{7,})"#, is_filled_in),
     (ASSIGNED, r#"^(?:export )?[A-Z0-9_]*NAME=["']([^"'\r\n]{8,})["']"#, is_filled_in),

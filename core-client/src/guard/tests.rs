@@ -76,6 +76,13 @@ fn made_up() -> Vec<(&'static str, &'static str, String, &'static str)> {
         ("a bearer token", "-H 'Authorization: Bearer ", random(40), "'"),
         ("a password in a header", "Authorization: Basic ", random(24), ""),
         ("a password in a URL", "postgres://app:", word.clone(), "@db.internal/orders"),
+        (
+            "a password in a URL",
+            "mysql://root:",
+            (1..7).map(|n| n.to_string()).collect(),
+            "@10.0.0.5/a",
+        ),
+        ("a password in a URL", "http://admin:", ["Admin", "123"].concat(), "@wiki.corp"),
         ("a password in a URL", "redis://:", random(14), "@cache:6379"),
         ("a password in a URL", "mysql://app:", format!("{chosen}@9"), "@db/orders"),
         (assigned, "DB_PASSWORD=", word.clone(), ""),
