@@ -218,10 +218,11 @@ impl Client {
         let invite = Invite { relay, token, room, password: password.and_then(Secret::non_empty) };
         let mut warnings = Vec::from_iter(invite.local_warning());
         let rooms = self.read(|records| records.state())?.rooms;
-        if let (Some(room), None) = (&invite.room, &invite.password)
-            && rooms.iter().any(|own| own.locked && own.name.folded() == room.folded())
-        {
-            warnings.push("The room has a password, and this invite does not hold it. Add it, or pass it on separately.".to_owned());
+        let own = |room: &RoomName| rooms.iter().find(|own| own.name.folded() == room.folded());
+        match invite.room.as_ref().map(own) {
+            Some(None) => warnings.push("This workspace is in no room of that name. Check the spelling: the first to use the invite creates a room that does not exist.".to_owned()),
+            Some(Some(room)) if room.locked && invite.password.is_none() => warnings.push("The room has a password, and this invite does not hold it. Add it, or pass it on separately.".to_owned()),
+            _ => {}
         }
         Ok(InviteLine { invite: invite.to_line(), warnings })
     }

@@ -5,6 +5,8 @@ use talk2copilot_protocol::{Invite, RelayAddress, RoomName};
 
 use crate::{settings::Settings, state::StateFolder};
 
+const CURE: &str = "Set TALK2COPILOT_PUBLIC_URLS to the address that colleagues use";
+
 pub fn print(settings: &Settings, room: Option<RoomName>) -> anyhow::Result<()> {
     let relay = match settings.public_urls().first() {
         Some(address) => address.clone(),
@@ -13,13 +15,16 @@ pub fn print(settings: &Settings, room: Option<RoomName>) -> anyhow::Result<()> 
     let token = StateFolder::open(settings.state_directory.as_deref())?.token()?;
     let invite = Invite { relay, token, room, password: None };
     if let Some(warning) = invite.local_warning() {
-        eprintln!("{warning} Set TALK2COPILOT_PUBLIC_URLS to the address that colleagues use.");
+        eprintln!("{warning} {CURE}.");
+    } else if settings.public_urls().is_empty() {
+        // The line does not show it, and the relay may have been started with another port.
+        let cure = "For another address, give --port or set TALK2COPILOT_PUBLIC_URLS";
+        eprintln!("The invite names {}. {cure}.", invite.relay);
     }
     Ok(writeln!(std::io::stdout(), "{}", invite.to_line())?)
 }
 
 fn listening_address(settings: &Settings) -> anyhow::Result<RelayAddress> {
-    const CURE: &str = "Set TALK2COPILOT_PUBLIC_URLS to the address that colleagues use";
     ensure!(settings.port() != 0, "An invite cannot name port 0. Give the real port with --port.");
     let host = match settings.host.parse::<IpAddr>() {
         Ok(ip) if ip.is_unspecified() => {

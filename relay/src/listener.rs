@@ -134,7 +134,16 @@ fn acceptor(certificate: &Path, key: &Path) -> anyhow::Result<TlsAcceptor> {
         .with_safe_default_protocol_versions()?
         .with_no_client_auth()
         .with_single_cert(chain, key)
-        .context("TALK2COPILOT_TLS_KEY must be the key of the first certificate in the chain")?;
+        .map_err(|cause| {
+            let cure = match cause {
+                rustls::Error::InvalidCertificate(_) => {
+                    "TALK2COPILOT_TLS_CERT must start with an X.509 version 3 certificate. Make a \
+                     new one, with a subjectAltName"
+                }
+                _ => "TALK2COPILOT_TLS_KEY must be the key of the first certificate in the chain",
+            };
+            anyhow::Error::new(cause).context(cure)
+        })?;
     Ok(Arc::new(config).into())
 }
 

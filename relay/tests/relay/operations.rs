@@ -108,7 +108,8 @@ fn an_invite_takes_the_first_public_address_or_else_the_machines_name() {
     assert_eq!(public.token.unwrap().expose(), TOKEN);
 
     let relay = Relay::unstarted(&[("PUBLIC_URLS", " ")]);
-    let (named, _) = invite(relay.command().arg("invite").envs([("HOST", ""), ("PORT", "")]));
+    let (named, said) = invite(relay.command().arg("invite").envs([("HOST", ""), ("PORT", "")]));
+    assert!(said.contains(named.relay.host()), "{said}");
     let machine = whoami::hostname().unwrap().to_lowercase();
     assert_eq!((named.relay.host(), named.relay.port()), (machine.as_str(), 8787));
     assert!(refusal_to_start(relay.command().arg("invite")).contains("port 0"));
@@ -165,6 +166,11 @@ fn the_relay_serves_tls_itself() {
     command.env("TALK2COPILOT_TLS_KEY", relay.put("key.pem", other.signing_key.serialize_pem()));
     assert!(refusal_to_start(&mut command).contains("must be the key of"));
     relay.put("key.pem", own.signing_key.serialize_pem());
+    let mut cut_short = relay.command();
+    let stub = "-----BEGIN CERTIFICATE-----\nMAA=\n-----END CERTIFICATE-----\n";
+    cut_short.env("TALK2COPILOT_TLS_CERT", relay.put("stub.pem", stub));
+    cut_short.env("TALK2COPILOT_TLS_KEY", relay.put("own.pem", own.signing_key.serialize_pem()));
+    assert!(refusal_to_start(&mut cut_short).contains("X.509 version 3"));
     relay.run(&mut command);
 
     let mut roots = RootCertStore::empty();
