@@ -7,7 +7,8 @@ import type { HostEvent, ToolContext } from "./host";
 const PERMISSION = "talk2copilot:";
 export const PERMISSION_PATTERN = `${PERMISSION}*`;
 
-const HOW_TO_AGREE = 'To send this file, choose "Allow always". It counts for this file alone.';
+/** Nobody reads a recipient and a path faster. Auto-approval answers within milliseconds. */
+const READING_MS = 2000;
 /** The event that names the chosen button may trail the answer itself. */
 const REPLY_EVENT_MS = 5000;
 
@@ -17,6 +18,7 @@ export type Verdict = "yes" | "no" | "unasked" | "unproven";
 type OpenQuestion = {
   /** The host's id for it, once the host has said that it shows it. */
   shownAs?: string;
+  shownAt?: number;
   button: PromiseWithResolvers<string | undefined>;
 };
 
@@ -26,7 +28,7 @@ export class Permissions {
   onEvent({ type, properties: { id, metadata, requestID, reply } }: HostEvent): void {
     if (type === "permission.asked") {
       const open = this.#open.get(metadata?.request_id);
-      if (open) open.shownAs = id;
+      if (open) Object.assign(open, { shownAs: id, shownAt: performance.now() });
     } else if (type === "permission.replied") {
       for (const { shownAs, button } of this.#open.values()) {
         if (shownAs === requestID) button.resolve(reply);
@@ -35,8 +37,8 @@ export class Permissions {
   }
 
   /**
-   * Auto-approval lives in the host's clients, and answers "once" just as a person does. It never
-   * answers "always", so that is the only yes to a file.
+   * Auto-approval lives in the host's clients, and answers "once" just as a person does. But it
+   * answers at once, and never "always", so a yes to a file has to differ in one of those.
    */
   async ask(question: ProposalQuestion, isFile: boolean, context: ToolContext): Promise<Verdict> {
     const { request_id, title, details } = question;
@@ -47,17 +49,16 @@ export class Permissions {
     const giveUp = (): void => answer.resolve(false);
     context.abort?.addEventListener("abort", giveUp);
     try {
-      const lines = [`${PERMISSION} ${title}`, ...(isFile ? [HOW_TO_AGREE] : []), details];
-      const permission = lines.join("\n");
+      const permission = `${PERMISSION} ${title}\n${details}`;
       // With nothing under `always`, the user is asked the next time too.
       context
         .ask({ permission, patterns: [request_id], always: [], metadata: { ...question } })
         .then(() => answer.resolve(true), giveUp);
       const agreed = await answer.promise;
       // `ask` also passes when a rule allows it, or there is none.
-      if (!open.shownAs) return "unasked";
+      if (open.shownAt === undefined) return "unasked";
       if (!agreed) return "no";
-      if (!isFile) return "yes";
+      if (!isFile || performance.now() - open.shownAt >= READING_MS) return "yes";
       const noEvent = sleep(REPLY_EVENT_MS, undefined, { ref: false });
       return (await Promise.race([open.button.promise, noEvent])) === "always" ? "yes" : "unproven";
     } finally {

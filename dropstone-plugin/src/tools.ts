@@ -7,8 +7,7 @@ import type { Permissions } from "./permission";
 
 export const PREFIX = "talk2copilot_";
 
-const UNPROVEN =
-  'Only "Allow always" sends a file, since auto-approval answers "Allow once" in the user\'s name.';
+const UNPROVEN = "The file was approved too quickly for a person to have read the question.";
 
 export function hostTool(spec: ToolSpec, execute: HostTool["execute"]): [string, HostTool] {
   const schema = spec.input_schema as { properties?: Record<string, Record<string, unknown>> };

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { binary } from "../../vscode-extension/test/harness/programs.mjs";
 import { joinInTerminal, Opencode, unguessable, unpack, until, World } from "./harness/index.mjs";
 
@@ -91,9 +92,8 @@ test("opencode with the plugin from npm", async (t) => {
   });
 
   await t.test("a file is confirmed by its path, and .env is not even offered", async () => {
-    const how = { confirm: "always" };
+    const how = { confirm: () => sleep(2500, "once") };
     const sent = await ana.call("talk2copilot_send_file", { path: "src/orders.ts" }, how);
-    assert.match(sent.asked[0].permission, /choose "Allow always"/);
     assert.ok(sent.asked[0].permission.includes(join(ana.repository.path, "src/orders.ts")));
     assert.equal(JSON.parse(sent.output).status, "ok");
     const { file } = await arrival("orders.ts");
@@ -112,11 +112,12 @@ test("opencode with the plugin from npm", async (t) => {
     ]);
     const [question, file] = results.map((result) => JSON.parse(result));
     assert.deepEqual([question.status, file.state], ["sent", "awaiting_review"]);
-    assert.match(file.message, new RegExp(`"Allow always".*c2c review ${file.request_id} send`));
+    assert.match(file.message, new RegExp(`too quickly.*c2c review ${file.request_id} send`));
     await arrival(message);
     assert.deepEqual(await received(path), []);
     await ana.c2c.json("review", file.request_id, "send");
     await arrival(path);
+    assert.equal((await ana.tool("send_file", { path }, { confirm: "always" })).status, "ok");
   });
 
   await t.test("a draft waits for review, and has the core's provenance", async () => {

@@ -1,6 +1,6 @@
 //! MCP's requests as calls of the core.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
@@ -15,7 +15,7 @@ use rmcp::{
 use serde_json::Value;
 use talk2copilot_core::{
     Error, Result,
-    tools::{Approval, Definition, Progress, Tool},
+    tools::{Approval, Definition, Progress, SHORT_CALL_TIME, Tool},
 };
 use talk2copilot_protocol::VERSION;
 use tokio::time::{Instant, timeout_at};
@@ -29,8 +29,6 @@ use crate::output::printable;
 
 /// The name of the one question in a round.
 const QUESTION: &str = "confirmation";
-/// Before 2026-07-28 a question holds its call open, and some hosts cut a call off after a minute.
-const ANSWER_TIME: Duration = Duration::from_secs(45);
 
 type Context = RequestContext<RoleServer>;
 
@@ -80,7 +78,7 @@ impl Server {
         request: CallToolRequestParams,
         context: &Context,
     ) -> Result<CallToolResponse> {
-        let deadline = Instant::now() + ANSWER_TIME;
+        let deadline = Instant::now() + SHORT_CALL_TIME;
         let input = Value::Object(request.arguments.unwrap_or_default());
         let answer = request.input_responses.and_then(|mut answers| answers.remove(QUESTION));
         let answer = answer.and_then(|answer| serde_json::from_value::<ElicitResult>(answer).ok());
@@ -172,7 +170,7 @@ fn unanswered() -> Value {
     let mut result = Error::NotConfirmed.to_result();
     result["message"] = format!(
         "The user did not answer within {} seconds, so the question was withdrawn and nothing was sent. Call again only if they still want it sent.",
-        ANSWER_TIME.as_secs()
+        SHORT_CALL_TIME.as_secs()
     )
     .into();
     result

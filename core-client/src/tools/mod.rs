@@ -31,6 +31,7 @@ pub use self::{
     waiting::{Outcome, OutcomeStatus},
     words::size,
 };
+pub use crate::limits::SHORT_CALL_TIME;
 use crate::{Client, Error, Result, State, Transfer, client::catch_panic, drill};
 
 /// Stands beside every field that holds a colleague's text.
