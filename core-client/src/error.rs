@@ -62,6 +62,11 @@ pub enum Error {
         "No secure connection to {address} ({cause}). If your company has its own certificate authority, name its file in TALK2COPILOT_CA_FILE or the setting network.ca_file. If the relay does not use TLS, start its address with ws://."
     )]
     TlsFailed { address: RelayAddress, cause: String },
+    #[error(
+        "No secure connection to {0}, since its certificate is marked as an authority. Ask its operator for one with CA:FALSE."
+    )]
+    #[strum(serialize = "tls_failed")]
+    AuthorityAsCertificate(RelayAddress),
     #[error("Cannot use the certificate file {path} ({cause}). Name a file of PEM certificates.")]
     InvalidCaFile { path: PathBuf, cause: String },
     #[error(

@@ -111,7 +111,8 @@ impl Identity {
         let mut identity = age::scrypt::Identity::new(SecretString::from(passphrase.expose()));
         // age's own bound goes by this machine's speed, and the file came from another.
         identity.set_max_work_factor(22);
-        let json = age::decrypt(&identity, armoured.trim().as_bytes())
+        let lines: Vec<&str> = armoured.trim().lines().map(str::trim).collect();
+        let json = age::decrypt(&identity, lines.join("\n").as_bytes())
             .map(Zeroizing::new)
             .map_err(|cause| Error::KeyImportFailed(cause.to_string()))?;
         let file = serde_json::from_slice::<KeyFile>(&json).ok();

@@ -124,6 +124,9 @@ impl Settings {
             Some("array") => serde_json::from_str::<Vec<String>>(typed)
                 .unwrap_or_else(|_| split_globs(typed))
                 .into(),
+            // The setting holds in every folder.
+            _ if key == "network.ca_file" => std::path::absolute(typed)
+                .map_or(typed.into(), |path| path.to_string_lossy().into()),
             Some("string") => typed.into(),
             _ => word.parse::<i64>().map_or(word.into(), Value::from),
         }

@@ -259,6 +259,7 @@ test("a server's life", async (t) => {
   });
 
   await t.test("a token that the relay generated stays, and a link is not read", async () => {
+    await refuses(`echo 'export PORT=1' >>${SETTINGS}; ${MANAGE} restart`, /Remove that word/);
     await sh(`: >${SETTINGS}; ln -s /root/precious ${STATE}/token`);
     await refuses(INSTALL, /not a plain file/);
     const invite = await sh(`rm ${STATE}/token; ${MANAGE} invite`);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{RelayAddress, RoomName, Secret};
 
 const PREFIX: &str = "c2c";
-const FORMAT: &str = "1";
+const FORMAT: u32 = 1;
 
 /// Everything a newcomer needs, as one line: `c2c1:` and then this struct as base64url JSON.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,15 +52,21 @@ impl FromStr for Invite {
     type Err = InviteError;
 
     fn from_str(pasted: &str) -> Result<Self, InviteError> {
-        // Mail and chat programs wrap long lines and put quotes around them.
-        let line: String = pasted.chars().filter(char::is_ascii_graphic).collect();
-        let line = line.trim_matches(['"', '\'', '`', '<', '>', '.']);
-        let (head, encoded) = line.split_once(':').ok_or(InviteError::NotAnInvite)?;
-        match head.to_ascii_lowercase().strip_prefix(PREFIX) {
-            Some(FORMAT) => {}
-            Some(format) if format.parse::<u32>().is_ok() => return Err(InviteError::Newer),
-            _ => return Err(InviteError::NotAnInvite),
-        }
+        // Mail and chat programs wrap long lines and quote them, and people write around them.
+        let line: String = pasted.chars().filter(|c| c.is_ascii_graphic() && *c != '>').collect();
+        let parts: Vec<&str> = line.split(':').collect();
+        let found = parts.windows(2).find_map(|pair| {
+            let head = pair[0].to_ascii_lowercase();
+            Some((head.rsplit_once(PREFIX)?.1.parse::<u32>().ok()?, pair[1]))
+        });
+        let encoded = match found {
+            Some((FORMAT, rest)) => rest
+                .split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c))
+                .next()
+                .unwrap_or_default(),
+            Some(_) => return Err(InviteError::Newer),
+            None => return Err(InviteError::NotAnInvite),
+        };
         let json = BASE64URL_NOPAD.decode(encoded.as_bytes()).map_err(|_| InviteError::Damaged)?;
         serde_json::from_slice(&json).map_err(|_| InviteError::Damaged)
     }

@@ -193,7 +193,7 @@ impl FromStr for Addresses {
     type Err = AddressError;
 
     fn from_str(list: &str) -> Result<Self, AddressError> {
-        let entries = list.split(',').filter(|entry| !entry.trim().is_empty());
+        let entries = list.split([',', ';', ' ']).filter(|entry| !entry.trim().is_empty());
         entries.map(str::parse).collect::<Result<_, _>>().map(Self)
     }
 }

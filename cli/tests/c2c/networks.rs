@@ -42,6 +42,21 @@ fn the_relays_own_tls_needs_the_private_authority() {
 
     li.json(&format!("config set network.ca_file {}", authority.display()));
     assert_exchange(&li, &zhang, "zhang");
+    li.json("config set network.ca_file relative.pem");
+    assert_has(li.run("config get network.ca_file").expect(0).out, "/relative.pem");
+}
+
+#[test]
+fn a_relay_whose_certificate_is_an_authority_is_named_as_the_cause() {
+    let (scratch, key) = (Scratch::new(), KeyPair::generate().unwrap());
+    let mut own = CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
+    own.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    let certificate = scratch.put("cert.pem", own.self_signed(&key).unwrap().pem());
+    scratch.put("key.pem", key.serialize_pem());
+    let (_relay, invite) = relay_with_tls(&scratch);
+    let li = Person::new().with("TALK2COPILOT_CA_FILE", &certificate);
+    li.set_up(&invite, "li").expect(1);
+    assert_has(li.diagnosed("tls", "tls_failed"), "CA:FALSE");
 }
 
 #[test]

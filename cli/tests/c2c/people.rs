@@ -48,7 +48,7 @@ fn a_key_moves_to_another_machine() {
     desk.pipe("other", "key export me.age --passphrase-stdin --json").refused("file_exists");
     assert_eq!(fs::read_to_string(desk.scratch.path("me.age")).unwrap(), exported);
 
-    laptop.scratch.put("me.age", format!("\u{feff}{}", exported.replace('\n', "\r\n")));
+    laptop.scratch.put("me.age", format!("\u{feff}{}", exported.replace('\n', " \r\n")));
     let import = "key import me.age --passphrase-stdin --json";
     laptop.pipe("wrong", import).refused("key_import_failed");
     assert_eq!(laptop.pipe("correct horse", import).expect(0).json()["name"], "Name of zhang");

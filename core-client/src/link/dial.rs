@@ -104,7 +104,14 @@ impl Route {
         let tls = tls_connector(self.extra_roots()?).map_err(|cause| failed(cause.to_string()))?;
         let name = ServerName::try_from(self.address.host().to_owned());
         let name = name.map_err(|cause| failed(cause.to_string()))?;
-        Ok(Either::Right(Box::new(within_time(tls.connect(name, tcp)).await.map_err(failed)?)))
+        let secured = within_time(tls.connect(name, tcp)).await.map_err(|cause| {
+            // What `openssl req -x509` makes by default. No setting here can mend it.
+            match cause.contains("CaUsedAsEndEntity") {
+                true => Error::AuthorityAsCertificate(self.address.clone()),
+                false => failed(cause),
+            }
+        });
+        Ok(Either::Right(Box::new(secured?)))
     }
 
     async fn tunnel(

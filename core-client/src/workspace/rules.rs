@@ -117,7 +117,8 @@ impl Rules {
                 let source = self.git_source(&path)?;
                 self.gitignores.extend(source);
             } else if name.eq_ignore_ascii_case(C2CIGNORE) {
-                let lines: Vec<String> = read_rules(&path)?.lines().map(str::to_owned).collect();
+                let lines: Vec<String> =
+                    read_rules(&path)?.split(['\r', '\n']).map(str::to_owned).collect();
                 let patterns = user_patterns(&lines)
                     .map_err(|(line, reason)| bad(&path, format!("{line:?}: {reason}")))?;
                 self.others.push(Source::new(patterns));

@@ -111,6 +111,8 @@ fn an_invite_survives_mail_and_chat_programs() {
         format!("`{line}`."),
         format!("“{line}”"),
         format!("{}\r\n  {}", &line[..40], &line[40..]),
+        format!("> {}\n> {}", &line[..40], &line[40..]),
+        format!("Here is the c2c invite: ({line}), see you at 10:00"),
         line.replacen("c2c", "C2c", 1),
     ] {
         assert_eq!(pasted.parse(), Ok(samples::invite()), "{pasted}");

@@ -99,7 +99,10 @@ fn an_invite_made_before_the_first_start_holds_the_token_that_the_relay_then_kee
 
 #[test]
 fn an_invite_takes_the_first_public_address_or_else_the_machines_name() {
-    let relay = Relay::unstarted(&[("PUBLIC_URLS", "https://relay.test/c2c/, other.test")]);
+    let relay = Relay::unstarted(&[(
+        "PUBLIC_URLS",
+        "https://relay.test/c2c/ second.test; third.test, other.test",
+    )]);
     let (public, warnings) = invite(relay.command().arg("invite"));
     assert_eq!(
         (public.relay.to_string().as_str(), warnings.as_str()),

@@ -152,11 +152,12 @@ fn a_linked_worktree_obeys_its_repositorys_exclude_file() {
 }
 
 #[test]
-fn c2cignore_counts_as_windows_saves_it() {
+fn c2cignore_counts_however_it_was_saved() {
     let rules = "\u{feff}机密.txt \r\n  Plans\\2031.md\r\n.\\old\\\r\n";
     let little: Vec<u8> = rules.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let big: Vec<u8> = rules.encode_utf16().flat_map(u16::to_be_bytes).collect();
-    for bytes in [rules.as_bytes(), &little, &big] {
+    let old_mac = rules.replace('\n', "");
+    for bytes in [rules.as_bytes(), &little, &big, old_mac.as_bytes()] {
         let project = Project::new();
         let hidden = ["机密.txt", "plans/2031.md", "old/a.txt"];
         for path in hidden {
