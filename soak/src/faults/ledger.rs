@@ -117,13 +117,15 @@ impl Ledger {
                 label
             }
             Report::Got { label, request_id } => {
-                self.inboxes.insert((label.to, label.kind, request_id), label);
+                let known = self.inboxes.insert((label.to, label.kind, request_id), label);
                 let entry = self.entries.entry(label).or_default();
                 if !std::mem::replace(&mut entry.has_arrived, true) {
                     self.arrived += 1;
                     if label.kind == Kind::Question {
                         self.expect(label.reply());
                     }
+                } else if known.is_none() {
+                    self.broken.push(format!("{label} has arrived twice"));
                 }
                 label
             }
