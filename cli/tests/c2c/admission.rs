@@ -1,10 +1,13 @@
 //! Each of the relay's close codes as the user meets it, and the admin's commands that cause some.
 
-use std::{net::TcpListener, thread};
+use std::{
+    net::{TcpListener, TcpStream},
+    thread,
+};
 
 use serde_json::json;
 use talk2copilot_protocol::{Challenge, FromRelay, Nonce, PROTOCOL, RelayId, VERSION};
-use tokio_tungstenite::tungstenite::{self, Message, protocol::CloseFrame};
+use tokio_tungstenite::tungstenite::{self, Message, WebSocket, protocol::CloseFrame};
 
 use crate::support::*;
 
@@ -121,6 +124,16 @@ fn admin_commands_need_the_admin_token() {
 
 /// No other release exists to run, so this stands in for one: it greets, and closes at the log-in.
 pub fn closing_relay(version: &'static str, code: u16, reason: &'static str) -> String {
+    stand_in(version, move |socket| {
+        socket.close(Some(CloseFrame { code: code.into(), reason: reason.into() })).ok();
+    })
+}
+
+/// The address of a server that takes any log-in, and then goes on with `script`.
+fn stand_in(
+    version: &'static str,
+    script: impl Fn(&mut WebSocket<TcpStream>) + Send + 'static,
+) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap().to_string();
     thread::spawn(move || {
@@ -130,7 +143,7 @@ pub fn closing_relay(version: &'static str, code: u16, reason: &'static str) -> 
             let challenge = Challenge { relay, nonce, version: version.into(), protocol: PROTOCOL };
             socket.send(Message::text(FromRelay::Challenge(challenge).to_json())).ok();
             socket.read().ok();
-            socket.close(Some(CloseFrame { code: code.into(), reason: reason.into() })).ok();
+            script(&mut socket);
         }
     });
     address
@@ -144,4 +157,25 @@ fn a_refused_version_shows_both_and_which_to_update() {
     for part in ["99.0.0", VERSION, "Update the client"] {
         assert_has(&cure, part);
     }
+}
+
+#[test]
+fn a_list_without_end_is_given_up() {
+    let address = stand_in(VERSION, |socket| {
+        let welcome = json!({ "type": "welcome", "protocol": PROTOCOL, "admin": true, "mail_lifetime_seconds": 60 });
+        for frame in [welcome, json!({ "type": "synced" }), json!({ "type": "caught_up" })] {
+            socket.send(Message::text(frame.to_string())).ok();
+        }
+        let devices = json!([{ "id": "li", "version": "1".repeat(900_000), "rooms": 0 }]);
+        let part = json!({ "type": "done", "request": 1, "devices": devices, "more": true });
+        let part = Message::text(part.to_string());
+        while socket.read().is_ok_and(|frame| !frame.is_text()) {}
+        for _ in 0..40 {
+            socket.send(part.clone()).ok();
+        }
+        socket.send(Message::text(json!({ "type": "done", "request": 1 }).to_string())).ok();
+    });
+    let li = Person::new();
+    li.set_up(&format!("--relay {address}"), "li").expect(0);
+    li.refused("admin devices", "connection_lost");
 }

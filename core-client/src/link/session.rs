@@ -28,12 +28,17 @@ use crate::{
     clock::{self, Millis},
     drill,
     mail::{Directory, Parcel, Receipt, Station},
+    store::to_json,
 };
 
 /// Frames that are taken in one go, so that a burst of presence costs one commit.
 const BURST: usize = 256;
 /// Operations that the relay has yet to answer.
 const OPEN_REQUESTS: usize = 32;
+/// One operation's list, over all its parts. That of all rooms is the longest.
+const LISTING_BYTES: usize = 16 << 20;
+/// Closed workspaces whose waiting questions the user is told of.
+const WAITING_WORKSPACES: usize = 100;
 
 pub(super) enum Ended {
     Closing,
@@ -44,6 +49,12 @@ pub(super) enum Ended {
 enum Asker {
     Caller(oneshot::Sender<Result<Listing>>),
     Errand(Operation),
+}
+
+struct OpenRequest {
+    asker: Asker,
+    listing: Listing,
+    bytes: usize,
 }
 
 struct Session<'a> {
@@ -64,7 +75,7 @@ struct Session<'a> {
     /// The counter of the newest status sent, and of the newest sent before the last ping.
     status_sent: u32,
     status_pinged: u32,
-    requests: HashMap<u64, (Asker, Listing)>,
+    requests: HashMap<u64, OpenRequest>,
     last_request: u64,
 }
 
@@ -85,8 +96,8 @@ pub(super) async fn run(
     if let Err(Error::ConnectionLost(_)) = outcome {
         experience.idle_cuts.note_loss(clock::now() - session.last_heard);
     }
-    for (asker, _) in session.requests.into_values() {
-        if let Asker::Caller(caller) = asker {
+    for request in session.requests.into_values() {
+        if let Asker::Caller(caller) = request.asker {
             caller.send(Err(super::unanswered())).ok();
         }
     }
@@ -243,8 +254,12 @@ impl<'a> Session<'a> {
                 Ok(())
             }
             FromRelay::Done { request, listing, more } => {
-                let Some((_, so_far)) = self.requests.get_mut(&request) else { return Ok(()) };
-                so_far.extend(listing);
+                let Some(open) = self.requests.get_mut(&request) else { return Ok(()) };
+                open.bytes += to_json(&listing).len();
+                if open.bytes > LISTING_BYTES {
+                    return Err(Error::ConnectionLost("the relay's list has no end".to_owned()));
+                }
+                open.listing.extend(listing);
                 if more { Ok(()) } else { self.answer(request, Ok(())) }
             }
             FromRelay::Denied { request, refusal } => self.answer(request, Err(refusal.into())),
@@ -270,7 +285,11 @@ impl<'a> Session<'a> {
     }
 
     fn note_waiting(&self, waiting: Waiting) {
-        let known = self.client.link.now().waiting.iter().any(|known| known.id == waiting.id);
+        let all = self.client.link.now().waiting;
+        let known = all.iter().any(|known| known.id == waiting.id);
+        if !known && all.len() >= WAITING_WORKSPACES {
+            return;
+        }
         if !known && waiting.questions > 0 {
             self.client.tell_of_waiting(&waiting);
         }
@@ -294,7 +313,7 @@ impl<'a> Session<'a> {
             return Ok(());
         }
         if let Some(errand) = self.client.read(|records| records.state())?.errands.first() {
-            if !self.requests.values().any(|(asker, _)| matches!(asker, Asker::Errand(_))) {
+            if !self.requests.values().any(|open| matches!(open.asker, Asker::Errand(_))) {
                 self.ask(errand.clone(), Asker::Errand(errand.clone())).await?;
             }
             // A room that is yet to be joined may be the one that the outbox needs.
@@ -352,15 +371,20 @@ impl<'a> Session<'a> {
 
     async fn ask(&mut self, operation: Operation, asker: Asker) -> Result<()> {
         self.last_request += 1;
-        self.requests.insert(self.last_request, (asker, Listing::default()));
+        self.requests.insert(
+            self.last_request,
+            OpenRequest { asker, listing: Listing::default(), bytes: 0 },
+        );
         self.send_control(ToRelay::Request { request: self.last_request, operation }).await
     }
 
     fn answer(&mut self, request: u64, outcome: Result<()>) -> Result<()> {
-        match self.requests.remove(&request) {
-            Some((Asker::Caller(caller), listing)) => drop(caller.send(outcome.map(|()| listing))),
-            Some((Asker::Errand(errand), _)) => self.client.finish_errand(&errand, outcome)?,
-            None => {}
+        let Some(OpenRequest { asker, listing, .. }) = self.requests.remove(&request) else {
+            return Ok(());
+        };
+        match asker {
+            Asker::Caller(caller) => drop(caller.send(outcome.map(|()| listing))),
+            Asker::Errand(errand) => self.client.finish_errand(&errand, outcome)?,
         }
         Ok(())
     }
