@@ -59,15 +59,19 @@ impl FromStr for Invite {
             let head = pair[0].to_ascii_lowercase();
             Some((head.rsplit_once(PREFIX)?.1.parse::<u32>().ok()?, pair[1]))
         });
-        let encoded = match found {
-            Some((FORMAT, rest)) => rest
-                .split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c))
-                .next()
-                .unwrap_or_default(),
-            Some(_) => return Err(InviteError::Newer),
-            None => return Err(InviteError::NotAnInvite),
-        };
-        let json = BASE64URL_NOPAD.decode(encoded.as_bytes()).map_err(|_| InviteError::Damaged)?;
-        serde_json::from_slice(&json).map_err(|_| InviteError::Damaged)
+        match found {
+            Some((FORMAT, rest)) => leading_invite(rest).ok_or(InviteError::Damaged),
+            Some(_) => Err(InviteError::Newer),
+            None => Err(InviteError::NotAnInvite),
+        }
     }
+}
+
+/// Words may follow an invite, and only its JSON says where it ends.
+fn leading_invite(text: &str) -> Option<Invite> {
+    let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte);
+    let mut digits: Vec<u8> = text.bytes().take_while(is_digit).collect();
+    digits.resize(digits.len().next_multiple_of(4), b'A');
+    let json = BASE64URL_NOPAD.decode(&digits).ok()?;
+    serde_json::Deserializer::from_slice(&json).into_iter().next()?.ok()
 }

@@ -113,6 +113,8 @@ fn an_invite_survives_mail_and_chat_programs() {
         format!("{}\r\n  {}", &line[..40], &line[40..]),
         format!("> {}\n> {}", &line[..40], &line[40..]),
         format!("Here is the c2c invite: ({line}), see you at 10:00"),
+        format!("{line} see you"),
+        format!("{line}\n\nThanks"),
         line.replacen("c2c", "C2c", 1),
     ] {
         assert_eq!(pasted.parse(), Ok(samples::invite()), "{pasted}");
@@ -121,6 +123,7 @@ fn an_invite_survives_mail_and_chat_programs() {
         ("", InviteError::NotAnInvite),
         (samples::ADDRESS, InviteError::NotAnInvite),
         (&line[..line.len() - 4], InviteError::Damaged),
+        (&line[..line.len() - 1], InviteError::Damaged),
         (&line.replacen("c2c1", "c2c2", 1), InviteError::Newer),
     ] {
         assert_eq!(pasted.parse::<Invite>(), Err(error));
