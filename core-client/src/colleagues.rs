@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use crate::{
     Client, Direction, Error, Result, clock,
-    exchange::Counterpart,
+    exchange::{Counterpart, Exchange},
     limits::HIDDEN_AFTER,
     link::Link,
     store::{Entry, EntryKind},
@@ -67,6 +67,17 @@ impl Client {
 
     pub(crate) fn is_disabled(&self, key: PersonKey) -> Result<bool> {
         Ok(self.person(|me| me.choices(key))?.disabled)
+    }
+
+    /// What a model may see of these.
+    pub(crate) fn without_disabled(&self, exchanges: Vec<Exchange>) -> Result<Vec<Exchange>> {
+        let mut visible = Vec::new();
+        for exchange in exchanges {
+            if !self.is_disabled(exchange.peer.key)? {
+                visible.push(exchange);
+            }
+        }
+        Ok(visible)
     }
 
     /// Everyone in the stored directory, disabled ones too, a person's workspaces side by side.

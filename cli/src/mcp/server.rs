@@ -136,7 +136,7 @@ impl Server {
                 self.profile.whereabouts()
             ),
             Some("not_confirmed") => {
-                " If the user saw no question, their host declines by itself: tell them to read `c2c mcp --help`.".to_owned()
+                " If the user saw no question, their host does not show it: tell them to read `c2c mcp --help`.".to_owned()
             }
             _ => String::new(),
         };
@@ -169,7 +169,7 @@ fn describe(tool: &Tool) -> rmcp::model::Tool {
 fn unanswered() -> Value {
     let mut result = Error::NotConfirmed.to_result();
     result["message"] = format!(
-        "The user did not answer within {} seconds, so the question was withdrawn and nothing was sent. Call again only if they still want it sent.",
+        "The user had not answered when the call's {} seconds ended, so the question was withdrawn and nothing was sent. Call again only if they still want it sent.",
         SHORT_CALL_TIME.as_secs()
     )
     .into();

@@ -116,13 +116,7 @@ impl Client {
     }
 
     fn unread_for_model(&self) -> Result<Vec<Exchange>> {
-        let mut visible = Vec::new();
-        for exchange in self.read(|records| records.exchanges(Selection::Unread))? {
-            if !self.is_disabled(exchange.peer.key)? {
-                visible.push(exchange);
-            }
-        }
-        Ok(visible)
+        self.without_disabled(self.read(|records| records.exchanges(Selection::Unread))?)
     }
 }
 

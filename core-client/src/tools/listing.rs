@@ -70,14 +70,8 @@ impl Client {
         let one = input.request_id.as_deref().filter(|id| !id.trim().is_empty());
 
         let (messages, unread_replies) = self.write(|records| {
-            let visible = |exchanges: Vec<Exchange>| -> Result<Vec<Exchange>> {
-                let mut visible = Vec::new();
-                for exchange in exchanges {
-                    if !(for_model && self.is_disabled(exchange.peer.key)?) {
-                        visible.push(exchange);
-                    }
-                }
-                Ok(visible)
+            let visible = |exchanges: Vec<Exchange>| {
+                if for_model { self.without_disabled(exchanges) } else { Ok(exchanges) }
             };
             let found = if let Some(id) = one {
                 let exchange = records.exchange(id)?;

@@ -219,7 +219,7 @@ pub fn for_note(audience: Audience, id: &RequestId) -> String {
 pub fn for_unsent(audience: Audience, id: &RequestId) -> String {
     match audience {
         Audience::Model => format!(
-            "Nothing has been sent, because the user has not been asked. Tell them to read it with \
+            "Nothing has been sent, because the user has not confirmed it. Tell them to read it with \
              `c2c review {id}` in a terminal, and to send it with `c2c review {id} send`. Do not run \
              that yourself, and do not send it again. Once they have sent a question, wait_reply \
              with this request_id waits for the answer."

@@ -260,7 +260,7 @@ impl Ledger {
                 _ if entry.has_arrived => "arrived".to_owned(),
                 (Some(told), _) => format!("sender told {told}"),
                 (None, None) => "never accepted".to_owned(),
-                (None, Some(_)) => "still on its way".to_owned(),
+                (None, Some(_)) => "not arrived".to_owned(),
             };
             *fates.entry((label.kind, fate)).or_default() += 1;
         }
