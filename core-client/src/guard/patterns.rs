@@ -2,12 +2,14 @@
 
 use std::{ops::Range, sync::LazyLock};
 
+use memchr::memmem;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::values::{is_filled_in, is_password, is_random, is_token};
 
 const PRIVATE_KEY: &str = "a private key";
 const ASSIGNED: &str = "a password or secret in an assignment";
+const IN_URL: &str = "a password in a URL";
 
 /// The end of a name that announces a secret.
 const SECRET_NAME: &str = "(?:PASSWORD|PASSWD|PASSPHRASE|_PASS|_PWD|SECRET|TOKEN|SECRET_KEY_BASE\
@@ -57,10 +59,10 @@ const TABLE: &[(&str, &str, Check)] = &[
         r#"(?i:authorization)["']?[:=,] *["']?Basic ([A-Za-z0-9+/]{16,}=*)"#,
         is_token,
     ),
-    ("a password in a URL", r#"://[^\s/:"'<>`]*:([^\s/?"'<>`]+)@[\w\[]"#, is_filled_in),
+    (IN_URL, r#"://[^\s/:"'<>`]*:([^\s/?"'<>`]+)@[\w\[]"#, is_filled_in),
     // Before an address inside a company, even one that looks like a sample is in use.
     (
-        "a password in a URL",
+        IN_URL,
         r#"://[^\s/:"'<>`]*:([\w@!.-]*\d[\w@!.-]*)@(?:(?:10\.\d+|172\.(?:1[6-9]|2\d|3[01])|192\.168)\.\d+\.\d|[\w.-]+\.(?:internal|corp|lan)\b)"#,
         is_token,
     ),
@@ -104,9 +106,19 @@ fn compile(pattern: &str) -> Regex {
 /// Every credential with its kind, in the table's order. They may overlap.
 pub(super) fn find_all(text: &str) -> Vec<(&'static str, Range<usize>)> {
     let mut found: Vec<_> = private_keys(text).into_iter().map(|at| (PRIVATE_KEY, at)).collect();
-    let (whole, lines) = (0..text.len(), lines_with_a_secret_name(text));
+    // The patterns for assignments and URLs are by far the slowest, and none reaches past its line.
+    let named = lines_with(text, |from| Some(SECRET_WORD.find_at(text.as_bytes(), from)?.start()));
+    let next =
+        |sign: &[u8], from: usize| Some(from + memmem::find(&text.as_bytes()[from..], sign)?);
+    let with_user = lines_with(text, |from| next(b"@", next(b"://", from)?));
+    let whole = 0..text.len();
     for ((kind, _, check), pattern) in TABLE.iter().zip(PATTERNS.iter()) {
-        for part in if *kind == ASSIGNED { &lines } else { std::slice::from_ref(&whole) } {
+        let parts = match *kind {
+            ASSIGNED => &named,
+            IN_URL => &with_user,
+            _ => std::slice::from_ref(&whole),
+        };
+        for part in parts {
             for groups in pattern.captures_iter(&text.as_bytes()[part.clone()]) {
                 let value = groups.get(1).unwrap_or_else(|| groups.get_match());
                 let place = part.start + value.start()..part.start + value.end();
@@ -119,11 +131,11 @@ pub(super) fn find_all(text: &str) -> Vec<(&'static str, Range<usize>)> {
     found
 }
 
-/// The patterns for assignments are by far the slowest, and none reaches past its line.
-fn lines_with_a_secret_name(text: &str) -> Vec<Range<usize>> {
+/// The lines in which `next_from` finds something.
+fn lines_with(text: &str, next_from: impl Fn(usize) -> Option<usize>) -> Vec<Range<usize>> {
     let (mut lines, mut end) = (Vec::new(), 0);
-    while let Some(word) = SECRET_WORD.find_at(text.as_bytes(), end) {
-        let start = text[..word.start()].rfind('\n').map_or(0, |newline| newline + 1);
+    while let Some(found) = next_from(end) {
+        let start = text[..found].rfind('\n').map_or(0, |newline| newline + 1);
         end = text[start..].find('\n').map_or(text.len(), |length| start + length);
         lines.push(start..end);
     }

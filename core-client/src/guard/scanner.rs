@@ -1,5 +1,9 @@
 //! The guard over a file of any size and kind, a piece at a time.
 
+use std::mem::replace;
+
+use memchr::memchr_iter;
+
 use super::{Finding, scan};
 
 /// Carried from one piece to the next. It is longer than what any pattern needs to see.
@@ -28,7 +32,7 @@ impl Scanner {
             found.map(|found| Finding { line: found.line.saturating_add(before), ..found });
 
         let passed = self.ascii.len().saturating_sub(OVERLAP_BYTES);
-        self.lines_before += self.ascii[..passed].iter().filter(|&&byte| byte == b'\n').count();
+        self.lines_before += memchr_iter(b'\n', &self.ascii[..passed]).count();
         self.ascii.drain(..passed);
     }
 
@@ -36,7 +40,9 @@ impl Scanner {
         // A byte order mark must not keep the first line from starting with its first letter.
         let skipped =
             piece.iter().take_while(|byte| self.ascii.is_empty() && !byte.is_ascii()).count();
-        let mut runs = piece[skipped..].split(|&byte| byte == 0).peekable();
+        let ends = memchr_iter(0, piece).chain([piece.len()]);
+        let mut runs =
+            ends.scan(skipped, |start, end| Some(&piece[replace(start, end + 1)..end])).peekable();
         while let Some(run) = runs.next() {
             self.ascii.extend(run.iter().map(|&byte| if byte.is_ascii() { byte } else { FILLER }));
             // Zeros that alternate with letters are UTF-16. Any others part the strings of a binary.

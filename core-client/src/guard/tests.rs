@@ -115,6 +115,19 @@ fn a_putty_key_is_found_at_its_private_lines() {
 }
 
 #[test]
+fn a_password_in_a_url_is_found_among_other_urls_and_addresses() {
+    let url = format!("redis://:{}@cache", random(14));
+    for others in ["a@b", "http://a", "http://a\nb@c", "b@c\nhttp://a", "ssh://git@host"] {
+        for between in [" ", "\n"] {
+            let before = [others, between].concat();
+            let line = before.matches('\n').count() as u32 + 1;
+            let found = scan(&format!("{before}{url}{between}{others}"));
+            assert_eq!(found, Some(Finding { kind: "a password in a URL", line }), "{before}");
+        }
+    }
+}
+
+#[test]
 fn the_first_credential_is_the_one_reported() {
     let text = format!("\nnpm_{}\n{}", random(36), private_key("PRIVATE KEY").join("\n"));
     assert_eq!(scan(&text), Some(Finding { kind: "a package registry token", line: 2 }));
