@@ -19,8 +19,9 @@ use crate::{Error, Result, places};
 const FILE: &str = "identity.key";
 const FORMAT: u32 = 1;
 const INFO: &[u8] = b"talk2copilot";
-/// An encapsulated X25519 key leads every sealed payload.
+/// An encapsulated X25519 key leads every sealed payload, and a Poly1305 tag ends it.
 const ENCAPSULATED_BYTES: usize = 32;
+const TAG_BYTES: usize = 16;
 
 type PrivateKey = <Kem as hpke::Kem>::PrivateKey;
 type PublicKey = <Kem as hpke::Kem>::PublicKey;
@@ -83,9 +84,15 @@ impl Identity {
     pub fn seal(&self, recipient: &SealKey, associated: &[u8], plain: &[u8]) -> Option<Vec<u8>> {
         let mode = OpModeS::Auth((self.sealer.clone(), self.sealer_public.clone()));
         let recipient = PublicKey::from_bytes(&recipient.0).ok()?;
-        let seal = hpke::single_shot_seal::<ChaCha20Poly1305, HkdfSha256, Kem>;
-        let (encapsulated, sealed) = seal(&mode, &recipient, INFO, plain, associated).ok()?;
-        Some([encapsulated.to_bytes().as_slice(), &sealed].concat())
+        // In place, which spares each chunk of a file a copy.
+        let seal = hpke::single_shot_seal_inout_detached::<ChaCha20Poly1305, HkdfSha256, Kem>;
+        let mut sealed = [&[0; ENCAPSULATED_BYTES], plain, &[0; TAG_BYTES]].concat();
+        let (head, rest) = sealed.split_at_mut(ENCAPSULATED_BYTES);
+        let (text, tail) = rest.split_at_mut(plain.len());
+        let (encapsulated, tag) = seal(&mode, &recipient, INFO, text.into(), associated).ok()?;
+        encapsulated.write_exact(head);
+        tag.write_exact(tail);
+        Some(sealed)
     }
 
     /// None unless `sender` sealed exactly this, for us, with the same associated data.

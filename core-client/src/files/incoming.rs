@@ -1,14 +1,12 @@
 //! One transfer, as its receiver sees it. Bytes are only ever appended, in order.
 
-use std::io::Write;
-
 use talk2copilot_protocol::{
     Card, FileData, FileOffer, FileSignal, Kind, MessageId, PersonKey,
     limits::{CHUNK_BYTES, FILE_BLOCK_BYTES},
 };
 use tempfile::NamedTempFile;
 
-use super::{Frame, Transfer, digest::FileDigest, folder::rejection_for, names};
+use super::{Frame, Transfer, folder::rejection_for, names, part::Part};
 use crate::{Direction, RequestId, clock::Millis, exchange::Rejection};
 
 /// The relay drops chunks in excess, so a gap proves nothing. This many rounds in a row that begin
@@ -21,9 +19,7 @@ pub(super) struct Incoming {
     pub request_id: RequestId,
     pub offer: FileOffer,
     pub last_progress: Millis,
-    /// Removed from the disk when it is dropped.
-    part: NamedTempFile,
-    digest: FileDigest,
+    part: Part,
     received: u64,
     /// The rest of this round is of no use.
     has_gap: bool,
@@ -38,15 +34,13 @@ impl Incoming {
         part: NamedTempFile,
         now: Millis,
     ) -> Self {
-        let (request_id, digest) = (RequestId::random(), FileDigest::new());
         Self {
             id,
             peer,
-            request_id,
+            request_id: RequestId::random(),
             offer,
             last_progress: now,
-            part,
-            digest,
+            part: Part::new(part),
             received: 0,
             has_gap: false,
             gaps: 0,
@@ -107,15 +101,14 @@ impl Incoming {
             let is_chance = data.offset > self.received && self.gaps < GAPS_IN_A_ROW;
             return if is_chance { Ok(Some(self.lost())) } else { Err(Rejection::BadOrder) };
         }
-        self.part.write_all(data.bytes).map_err(rejection_for)?;
-        self.digest.update(data.bytes);
+        self.part.append(data.bytes).map_err(rejection_for)?;
         (self.received, self.gaps, self.last_progress) = (end, 0, now);
         Ok(Some(self.position()))
     }
 
     /// The complete file, if it is the one that was offered.
     pub fn verified(self) -> Result<NamedTempFile, Rejection> {
-        let is_same = self.digest.hex() == self.offer.file.sha256;
-        if is_same { Ok(self.part) } else { Err(Rejection::BadHash) }
+        let (file, sha256) = self.part.finish().map_err(rejection_for)?;
+        if sha256 == self.offer.file.sha256 { Ok(file) } else { Err(Rejection::BadHash) }
     }
 }

@@ -7,6 +7,7 @@ mod incoming;
 mod names;
 mod outgoing;
 mod pace;
+mod part;
 mod receiving;
 mod source;
 #[cfg(test)]

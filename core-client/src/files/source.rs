@@ -5,6 +5,8 @@ use std::{
     fs::{File, Metadata},
     io::{self, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
+    sync::mpsc,
+    thread,
 };
 
 use jiff::Timestamp;
@@ -21,7 +23,7 @@ use crate::{
     guard::{Finding, Scanner},
 };
 
-const READ_BYTES: u64 = 64 * FILE_BLOCK_BYTES as u64;
+const READ_BYTES: usize = 64 * FILE_BLOCK_BYTES;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Source {
@@ -69,18 +71,23 @@ impl Source {
         let (size, modified) = (metadata.len(), modified(&metadata));
         let mut source = Self { path, size, modified, block_sums: Vec::new() };
         let mut file = File::open(&source.path).map_err(unreadable)?.take(size + 1);
-        let (mut digest, mut scanner, mut piece, mut read) =
-            (FileDigest::new(), Scanner::default(), Vec::new(), 0);
-        while (&mut file).take(READ_BYTES).read_to_end(&mut piece).map_err(unreadable)? > 0 {
-            // The two take about as long as each other.
-            std::thread::scope(|threads| {
-                threads.spawn(|| scanner.feed(&piece));
+        let (mut digest, mut scanner, mut read) = (FileDigest::new(), Scanner::default(), 0);
+        // The guard takes longer than all the rest, so it has a thread to itself.
+        let outcome = thread::scope(|threads| {
+            let (to_scanner, pieces) = mpsc::sync_channel::<Vec<u8>>(1);
+            threads.spawn(|| pieces.into_iter().for_each(|piece| scanner.feed(&piece)));
+            loop {
+                let mut piece = Vec::with_capacity(READ_BYTES);
+                if (&mut file).take(READ_BYTES as u64).read_to_end(&mut piece)? == 0 {
+                    return Ok(());
+                }
                 digest.update(&piece);
                 source.block_sums.extend(sums(&piece));
-            });
-            read += piece.len() as u64;
-            piece.clear();
-        }
+                read += piece.len() as u64;
+                to_scanner.send(piece).map_err(io::Error::other)?;
+            }
+        });
+        outcome.map_err(unreadable)?;
         if read != size || !source.is_unchanged() {
             return Err(Error::FileChanged(source.path));
         }
@@ -108,6 +115,19 @@ impl Source {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_guard_and_the_hash_see_a_file_to_its_last_piece() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, lines) = (folder.path().join("log"), READ_BYTES / 2);
+        let text = format!("{}ghp_{}", "a line\n".repeat(lines), crate::guard::tests::random(36));
+        std::fs::write(&path, &text).unwrap();
+        let Inspected { facts, finding, .. } = Source::inspect(&path).unwrap();
+        assert_eq!(finding.map(|found| found.line as usize), Some(lines + 1));
+        let mut whole = FileDigest::new();
+        whole.update(text.as_bytes());
+        assert_eq!(facts.sha256, whole.hex());
+    }
 
     #[test]
     fn a_changed_block_is_not_read_even_when_size_and_time_are_as_before() {
