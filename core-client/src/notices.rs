@@ -74,7 +74,9 @@ impl Client {
 
     pub(crate) fn tell_of_waiting(&self, Waiting { id, questions }: &Waiting) {
         let message = match questions {
-            1 => format!("A question waits for your workspace {id}. Open it to receive them."),
+            1 => format!(
+                "A question waits for your workspace {id}. Open it to receive the question."
+            ),
             _ => format!(
                 "{questions} questions wait for your workspace {id}. Open it to receive them."
             ),

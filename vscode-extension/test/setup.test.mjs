@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join as joinPath } from "node:path";
 import { test } from "node:test";
-import { until, World } from "./harness/index.mjs";
+import { manifest, until, World } from "./harness/index.mjs";
 import {
   configure,
   confirmProfile,
@@ -96,6 +96,13 @@ test("setting up, and what goes wrong on the way", async (t) => {
       assert.ok(!(panel + settings + zhang.log).includes(secret));
   });
 
+  await t.test("the Connection page shows both versions", async () => {
+    await turnTo(window, "Connection");
+    for (const term of ["Relay version", "Extension version"]) {
+      assert.equal(await page.locator(`dt:text-is("${term}") + dd`).innerText(), manifest.version);
+    }
+  });
+
   await t.test("an unknown recipient", async () => {
     const result = await tool(window, "send_message", { to: "wang", message: "Hello?" });
     assert.equal(result.code, "unknown_recipient");
@@ -174,5 +181,29 @@ test("setting up, and what goes wrong on the way", async (t) => {
       ["The shop", "The shop"],
     );
     await empty.close();
+  });
+
+  await t.test("the open window tells of a question that waits for the closed one", async () => {
+    const { colleagues } = await li.json("colleagues", "--all");
+    const closed = colleagues.find(({ id }) => id !== "zhang").id;
+    await li.sees(await li.ask(closed, "Anyone home?"), "stored");
+    await window.notification(`A question waits for your workspace ${closed}.`);
+    await (await openPage(window, "Connection")).getByText(closed).waitFor();
+  });
+
+  await t.test("an id that belongs to another key leaves the form open for a new one", async () => {
+    const saveId = async (id) => {
+      await page.getByLabel("Workspace id").fill(id);
+      await push(page, "Save profile");
+    };
+    await push(page, "Edit profile");
+    await saveId("li");
+    await says("id_bound", /The id li belongs to another key\. Choose a new id, or ask .* admin/);
+    await window.screenshot("id-bound");
+    await saveId("zhang-shop");
+    await statusSays(window, /Online as zhang-shop/);
+    await until("li to see the new id", async () =>
+      (await li.json("colleagues")).colleagues.some(({ id }) => id === "zhang-shop"),
+    );
   });
 });
