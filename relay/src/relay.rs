@@ -24,8 +24,8 @@ use crate::{
 /// nearby has committed and acknowledged its mail by then.
 const LINGER: Duration = Duration::from_millis(10);
 
-/// Without mail there is only tidying up. Gathered for longer, deletions empty whole pages, which
-/// are then not written.
+/// Without mail there is only tidying up. Gathered for longer, deletions rewrite each page
+/// fewer times.
 const LINGER_WITHOUT_MAIL: Duration = Duration::from_millis(50);
 
 pub struct Relay {
