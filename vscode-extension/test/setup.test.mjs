@@ -199,6 +199,7 @@ test("setting up, and what goes wrong on the way", async (t) => {
     await push(page, "Edit profile");
     await saveId("li");
     await says("id_bound", /The id li belongs to another key\. Choose a new id, or ask .* admin/);
+    await page.locator("form").getByRole("alert").getByText("belongs to another key").waitFor();
     await window.screenshot("id-bound");
     await saveId("zhang-shop");
     await statusSays(window, /Online as zhang-shop/);

@@ -8,12 +8,13 @@ import { Button } from "../../parts/controls";
 import { Callout } from "../../parts/feedback";
 import { Background } from "./background";
 import { FirstQuestion } from "./first-question";
-import { Profile } from "./profile";
+import { ID_TROUBLES, Profile } from "./profile";
 import { Relay } from "./relay";
 import type { Step } from "./step";
 
 /** The core's words for these send the user to this page, whose steps say it better. */
 const STEPS_TO_TAKE = ["no_relay", "incomplete_profile", "unconfirmed_profile"];
+const SAID_BELOW = [...STEPS_TO_TAKE, ...ID_TROUBLES];
 
 function Troubles({ status: { problem, warnings, waiting }, go }: PageProps): VNode {
   return (
@@ -24,7 +25,7 @@ function Troubles({ status: { problem, warnings, waiting }, go }: PageProps): VN
         </Callout>
       ) : (
         problem &&
-        !STEPS_TO_TAKE.includes(problem.code) && <Callout tone="bad" text={problem.message} />
+        !SAID_BELOW.includes(problem.code) && <Callout tone="bad" text={problem.message} />
       )}
       {warnings.map((warning) => (
         <Callout key={warning} tone="attention" text={warning} />

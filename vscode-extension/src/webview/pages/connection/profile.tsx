@@ -3,19 +3,24 @@ import { useState } from "preact/hooks";
 import { t } from "../../../shared/l10n";
 import type { ProfileForm, Status } from "../../../shared/types";
 import { Button, Checkbox, Field, Form } from "../../parts/controls";
-import { Feedback } from "../../parts/feedback";
+import { Feedback, Problem } from "../../parts/feedback";
 import { Plain } from "../../parts/text";
 import { type Task, useTask } from "../../task";
 import { type Step, StepSection } from "./step";
 
 type Texts = Omit<ProfileForm, "rooms">;
 
-/** Problems that another id cures. */
-const ID_TROUBLES = ["id_bound", "id_in_use"];
+/** Problems that another id cures. They stand in the form, where the user has just saved one. */
+export const ID_TROUBLES = ["id_bound", "id_in_use"];
 
 type EditorProps = { status: Status; task: Task; close: () => void; canCancel: boolean };
 
-function Editor({ status: { profile, rooms }, task, close, canCancel }: EditorProps): VNode {
+function Editor({
+  status: { profile, rooms, problem },
+  task,
+  close,
+  canCancel,
+}: EditorProps): VNode {
   // Only what the user has touched is kept here, so live changes never overwrite it.
   const [typed, setTyped] = useState<Texts>({});
   const [ticked, setTicked] = useState(new Map<string, boolean>());
@@ -35,6 +40,7 @@ function Editor({ status: { profile, rooms }, task, close, canCancel }: EditorPr
         <Field label={t("Name")} {...field("name")} />
         <Field label={t("Workspace id")} {...field("id")} />
       </div>
+      {problem && ID_TROUBLES.includes(problem.code) && <Problem failure={problem} />}
       <Field
         label={t("Role")}
         placeholder={t("For example: backend developer")}
