@@ -1,5 +1,6 @@
 // What only VS Code knows, in the form that the core takes.
 import * as vscode from "vscode";
+import type { Attention } from "./attention";
 import type { Model } from "./model";
 import type { Environment, Opening } from "./shared/types";
 
@@ -32,33 +33,45 @@ function settings(context: vscode.ExtensionContext): Record<string, unknown> {
   return Object.fromEntries(keys.map((key) => [key.slice(SECTION.length + 1), all.get(key)]));
 }
 
-export function environment(context: vscode.ExtensionContext, model: Model): Environment {
+export function environment(
+  context: vscode.ExtensionContext,
+  model: Model,
+  attention: Attention,
+): Environment {
   const folders = (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri);
   return {
     folders: folders.filter((uri) => uri.scheme === "file").map((uri) => uri.fsPath),
     trusted: vscode.workspace.isTrusted,
-    idle: !vscode.window.state.active,
+    idle: attention.isIdle,
     model: model.access,
     settings: settings(context),
     ...proxy(),
   };
 }
 
-export function opening(context: vscode.ExtensionContext, model: Model): Opening {
+export function opening(
+  context: vscode.ExtensionContext,
+  model: Model,
+  attention: Attention,
+): Opening {
   const { workspaceFile, workspaceFolders } = vscode.workspace;
   return {
     storage: context.globalStorageUri.fsPath,
     workspace: (workspaceFile ?? workspaceFolders?.[0]?.uri)?.toString() ?? "no-folder",
-    environment: environment(context, model),
+    environment: environment(context, model, attention),
     language: vscode.env.language,
   };
 }
 
-export function onEnvironmentChange(model: Model, listener: () => void): vscode.Disposable {
+export function onEnvironmentChange(
+  model: Model,
+  attention: Attention,
+  listener: () => void,
+): vscode.Disposable {
   return vscode.Disposable.from(
     vscode.workspace.onDidChangeWorkspaceFolders(listener),
     vscode.workspace.onDidGrantWorkspaceTrust(listener),
-    vscode.window.onDidChangeWindowState(listener),
+    attention.onDidChange(listener),
     model.onDidChangeAccess(listener),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration(SECTION) || change.affectsConfiguration("http")) listener();

@@ -1,6 +1,7 @@
 // Joins the core to VS Code. The core decides; this side shows, asks and lends a model.
 import * as vscode from "vscode";
 import { checkConnection, createActions } from "./actions";
+import { Attention } from "./attention";
 import { Chat } from "./chat";
 import { registerCommands } from "./commands";
 import { Core, failureOf } from "./core";
@@ -24,6 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
   setBundle(vscode.l10n.bundle);
   const log = vscode.window.createOutputChannel("Copilot2Copilot", { log: true });
   const model = new Model(context);
+  const attention = new Attention();
   const chat = new Chat(context);
 
   const serve = async (request: HostRequest): Promise<unknown> => {
@@ -42,20 +44,20 @@ export function activate(context: vscode.ExtensionContext): void {
         return context.secrets.store(request.name, request.value);
     }
   };
-  const core = new Core(context, log, () => opening(context, model), serve);
+  const core = new Core(context, log, () => opening(context, model, attention), serve);
   running = core;
 
   // Calls run side by side in the core, so an older environment could overtake a newer one.
   let configured: Promise<unknown> = Promise.resolve();
   const configure = () => {
     configured = configured
-      .then(() => core.call("configure", { environment: environment(context, model) }))
+      .then(() => core.call("configure", { environment: environment(context, model, attention) }))
       .catch((error: unknown) => core.logFault(failureOf(error)));
   };
 
   const actions = createActions(core, model, chat, context.extension.id);
   const updates = new Updates(context, core);
-  const panel = new Panel(context, core, {
+  const panel = new Panel(context, core, attention, {
     ...actions,
     checkConnection: () => checkConnection(core, model),
     update: () => updates.update(),
@@ -73,7 +75,8 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     statusBar,
-    onEnvironmentChange(model, configure),
+    attention,
+    onEnvironmentChange(model, attention, configure),
     core.onNotice((notice) => notices.show(notice)),
     watchStatus(core, followers, (failure) => statusBar.showFailure(failure)),
     showTransfers(core),

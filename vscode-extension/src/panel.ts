@@ -1,6 +1,7 @@
 // Hosts the webview, and serves the calls that it is allowed.
 import * as vscode from "vscode";
 import { readBehaviour } from "./actions/behaviour";
+import type { Attention } from "./attention";
 import { type Core, failureOf } from "./core";
 import {
   type ActionInputs,
@@ -56,13 +57,15 @@ function html(webview: vscode.Webview, folder: vscode.Uri): string {
 }
 
 export class Panel {
+  readonly #attention: Attention;
   readonly #folder: vscode.Uri;
   readonly #allowed: Map<string, (input: never) => Promise<unknown>>;
   #panel: vscode.WebviewPanel | undefined;
   #isListening = false;
   #destination: Destination | undefined;
 
-  constructor(context: vscode.ExtensionContext, core: Core, own: OwnCalls) {
+  constructor(context: vscode.ExtensionContext, core: Core, attention: Attention, own: OwnCalls) {
+    this.#attention = attention;
     this.#folder = vscode.Uri.joinPath(context.extensionUri, "dist");
     this.#allowed = new Map(Object.entries({ ...own, ...readings(core) }));
     for (const name of QUERIES) this.#allowed.set(name, (input) => core.call(name, input));
@@ -103,6 +106,7 @@ export class Panel {
   }
 
   async #receive(from: vscode.WebviewPanel, message: FromPanel): Promise<void> {
+    if (message.type === "used") return this.#attention.notePanelUse();
     if (message.type === "ready") {
       this.#isListening = true;
       this.#tellOfDestination();

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join as joinPath } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { manifest, until, World } from "./harness/index.mjs";
 import {
   configure,
@@ -206,5 +207,18 @@ test("setting up, and what goes wrong on the way", async (t) => {
     await until("li to see the new id", async () =>
       (await li.json("colleagues")).colleagues.some(({ id }) => id === "zhang-shop"),
     );
+  });
+
+  await t.test("an idle window is away, until a key is pressed in the panel", async () => {
+    const is = (expected) => async () => {
+      // The wait takes a minute, and each look starts a process.
+      await sleep(1000);
+      return (await li.json("colleagues")).colleagues[0].availability === expected;
+    };
+    await push(page, "Edit profile");
+    await until("the window to be away", is("away"), 180_000);
+    await page.getByLabel("Role").press("End");
+    await until("the window to be available", is("available"));
+    assert.equal(await window.evaluate((vscode) => vscode.window.state.active), false);
   });
 });

@@ -155,7 +155,7 @@ export type Destination = {
 };
 
 export type FromPanel =
-  { type: "ready" } | { type: "call"; id: number; name: string; input: object };
+  { type: "ready" } | { type: "used" } | { type: "call"; id: number; name: string; input: object };
 
 export type ToPanel =
   /** `attended` says whether the user can be looking at the panel. */

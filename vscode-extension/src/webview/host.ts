@@ -26,6 +26,9 @@ window.addEventListener("message", ({ data }: MessageEvent<ToPanel>) => {
 
 export function start(show: (destination: Destination) => void): void {
   onShow = show;
+  for (const input of ["pointerdown", "keydown"]) {
+    window.addEventListener(input, () => vscode.postMessage({ type: "used" }), { capture: true });
+  }
   vscode.postMessage({ type: "ready" });
 }
 
