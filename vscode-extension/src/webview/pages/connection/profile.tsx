@@ -10,7 +10,7 @@ import { type Step, StepSection } from "./step";
 
 type Texts = Omit<ProfileForm, "rooms">;
 
-/** Problems that another id cures. They stand in the form, where the user has just saved one. */
+/** Problems that another id cures. They stand beside its field. */
 export const ID_TROUBLES = ["id_bound", "id_in_use"];
 
 type EditorProps = { status: Status; task: Task; close: () => void; canCancel: boolean };
