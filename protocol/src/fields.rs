@@ -1,6 +1,6 @@
 //! Length-prefixed fields, so that no two lists of fields have the same bytes.
 
-pub(crate) fn join(fields: &[&[u8]]) -> Vec<u8> {
+pub fn join(fields: &[&[u8]]) -> Vec<u8> {
     let mut joined = Vec::with_capacity(fields.iter().map(|field| field.len() + 4).sum());
     for field in fields {
         // Every field is bounded far below 4 GiB before it gets here.
@@ -11,7 +11,7 @@ pub(crate) fn join(fields: &[&[u8]]) -> Vec<u8> {
 }
 
 /// Takes the next field off the front of `rest`.
-pub(crate) fn take<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
+pub fn take<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
     let (length, tail) = rest.split_first_chunk()?;
     let (field, tail) = tail.split_at_checked(u32::from_be_bytes(*length) as usize)?;
     *rest = tail;

@@ -7,7 +7,7 @@ mod card;
 mod close;
 mod content;
 mod envelope;
-mod fields;
+pub mod fields;
 mod file;
 mod frames;
 mod invite;

@@ -171,7 +171,7 @@ impl Relay {
     }
 
     /// The storage thread. Whatever arrives during one commit makes up the next.
-    pub fn run_storage(self: &Arc<Self>, mut store: Store) -> rusqlite::Result<()> {
+    pub fn run_storage(self: &Arc<Self>, mut store: Store) -> anyhow::Result<()> {
         let [mut next_look, mut last_look] = [Instant::now(); 2];
         while let Some(batch) = self.next_batch(&mut next_look, &mut last_look) {
             if !batch.loads.is_empty() {

@@ -40,9 +40,7 @@ pub enum Change {
 
 pub struct NewMail {
     pub recipient: ProfileId,
-    pub sender: ProfileId,
     pub label: Label,
-    pub question: bool,
     pub arrived: i64,
     /// As its recipient gets it.
     pub frame: Bytes,

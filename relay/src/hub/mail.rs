@@ -4,12 +4,12 @@ use std::mem;
 
 use bytes::Bytes;
 use talk2copilot_protocol::{
-    Class, Envelope, FromRelay, Header, Kind, MessageId, ProfileId, Refusal, RefusalCode,
+    Class, Envelope, FromRelay, Header, MessageId, ProfileId, Refusal, RefusalCode,
     limits::{FRAME_BYTES, SEALED_MAIL_BYTES, SEALED_STATUS_BYTES},
 };
 
 use super::{
-    Batch, Connection, Hub, Item, Label, Now, Output, Sequence, journal::NewMail, mailbox::Usage,
+    Batch, Connection, Hub, Item, Now, Output, Sequence, journal::NewMail, mailbox::Usage,
 };
 
 /// Leaves room for the longest header, since the sender's id takes the place of the recipient's.
@@ -38,7 +38,7 @@ impl Hub {
     fn route(&mut self, from: Connection, envelope: Envelope, now: Now) -> Result<(), Refusal> {
         let Some(session) = self.sessions.get(&from) else { return Ok(()) };
         let Envelope { header, sealed } = envelope;
-        let (recipient, class, kind) = (header.peer_id, header.class, header.kind);
+        let (recipient, class) = (header.peer_id, header.class);
         // The room comes first, so that an outsider learns nothing about ids or keys.
         if !self.directory.are_mates(&session.id, &recipient) {
             return Err(no_shared_room(&recipient));
@@ -57,16 +57,15 @@ impl Hub {
             return Err(Refusal::new(RefusalCode::TooLarge, message));
         }
 
-        let label = Label { from: session.key, id: header.id, status: class == Class::Status };
         let header = Header { peer_key: session.key, peer_id: session.id.clone(), ..header };
         let passed_on = Envelope { header, sealed };
-        let (frame, sender) = (passed_on.encode(), passed_on.header.peer_id);
+        let frame = passed_on.encode();
         if class == Class::Chunk {
             return self.pass_chunk(&recipient, frame);
         }
-        let question = class == Class::Mail && kind == Kind::QUESTION;
-        let arrived = now.unix_millis;
-        self.store(from, NewMail { recipient, sender, label, question, arrived, frame })
+        let item = Item::new(passed_on.header, frame.len(), now.unix_millis);
+        let mail = NewMail { recipient, label: item.label, arrived: item.arrived, frame };
+        self.store(from, mail, item)
     }
 
     fn pass_chunk(&mut self, recipient: &ProfileId, frame: Bytes) -> Result<(), Refusal> {
@@ -78,8 +77,8 @@ impl Hub {
         Ok(())
     }
 
-    fn store(&mut self, from: Connection, mail: NewMail) -> Result<(), Refusal> {
-        let NewMail { label, question, arrived, .. } = mail;
+    fn store(&mut self, from: Connection, mail: NewMail, mut item: Item) -> Result<(), Refusal> {
+        let Item { label, question, .. } = item;
         let recipient = mail.recipient.clone();
         match self.mailboxes.get(&recipient).and_then(|mailbox| mailbox.find(&label)) {
             Some(earlier) if label.status => drop(self.take_out(&recipient, earlier)),
@@ -94,15 +93,7 @@ impl Hub {
             None => self.check_quota(&mail)?,
         }
 
-        let item = Item {
-            label,
-            sender: mail.sender.clone(),
-            question,
-            bytes: mail.frame.len(),
-            arrived,
-            passed_on: false,
-            awaiting_receipt: if label.status { Vec::new() } else { vec![from] },
-        };
+        item.awaiting_receipt.extend((!label.status).then_some(from));
         self.metrics.accepted.inc_by(u64::from(!label.status));
         let sequence = self.journal.add_mail(mail);
         self.put_in(recipient.clone(), sequence, item);

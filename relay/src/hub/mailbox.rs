@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use talk2copilot_protocol::{MessageId, PersonKey, ProfileId};
+use talk2copilot_protocol::{Class, Header, Kind, MessageId, PersonKey, ProfileId};
 
 use super::{Connection, Sequence};
 
@@ -25,6 +25,22 @@ pub struct Item {
     pub passed_on: bool,
     /// Who gets `Stored` once it is committed or acknowledged.
     pub awaiting_receipt: Vec<Connection>,
+}
+
+impl Item {
+    /// From the header as its recipient gets it.
+    pub fn new(header: Header, bytes: usize, arrived: i64) -> Self {
+        let Header { class, kind, id, peer_key, peer_id, .. } = header;
+        Self {
+            label: Label { from: peer_key, id, status: class == Class::Status },
+            sender: peer_id,
+            question: class == Class::Mail && kind == Kind::QUESTION,
+            bytes,
+            arrived,
+            passed_on: false,
+            awaiting_receipt: Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -30,7 +30,7 @@ use talk2copilot_protocol::{CloseCode, FromRelay, ProfileId};
 pub use self::{
     admission::Applicant,
     directory::{Directory, RoomId, RoomRecord},
-    journal::{Batch, Change, Loaded, Sequence},
+    journal::{Batch, Change, Loaded, NewMail, Sequence},
     mailbox::{Item, Label},
     requests::{PasswordJob, Proof},
 };

@@ -1,6 +1,9 @@
 //! The SQLite database. After the start only the storage thread touches it.
 
+mod parcels;
 mod read;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use std::path::Path;
@@ -11,7 +14,7 @@ use rusqlite_migration::{M, Migrations};
 use talk2copilot_protocol::RelayId;
 
 /// A released step is never edited; a change is a new step.
-const STEPS: &[M<'_>] = &[M::up(include_str!("1-first.sql"))];
+const STEPS: &[M<'_>] = &[M::up(include_str!("1-first.sql")), M::up(include_str!("2-parcels.sql"))];
 
 pub struct Store(Connection);
 

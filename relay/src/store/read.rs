@@ -1,9 +1,9 @@
 use anyhow::Context;
-use rusqlite::{OptionalExtension, Row};
-use talk2copilot_protocol::{MessageId, PersonKey, ProfileId, Signature, SignedCard};
+use rusqlite::Row;
+use talk2copilot_protocol::{PersonKey, ProfileId, Signature, SignedCard};
 
-use super::Store;
-use crate::hub::{Batch, Directory, Item, Label, Loaded, RoomRecord, Saved};
+use super::{Store, parcels};
+use crate::hub::{Batch, Directory, Loaded, RoomRecord, Saved};
 
 fn id(row: &Row<'_>, column: usize) -> anyhow::Result<ProfileId> {
     Ok(row.get::<_, String>(column)?.try_into()?)
@@ -16,28 +16,7 @@ fn key(row: &Row<'_>, column: usize) -> rusqlite::Result<PersonKey> {
 impl Store {
     /// Everything but the frames of mail.
     pub fn saved(&self) -> anyhow::Result<Saved> {
-        let mut mail = Vec::new();
-        let query = "SELECT sequence, recipient, sender, sender_key, id, status, question, arrived,
-                     length(frame) FROM mail";
-        self.each(query, |row| {
-            let item = Item {
-                label: Label {
-                    from: key(row, 3)?,
-                    id: MessageId(row.get(4)?),
-                    status: row.get(5)?,
-                },
-                sender: id(row, 2)?,
-                question: row.get(6)?,
-                arrived: row.get(7)?,
-                bytes: row.get::<_, u32>(8)? as usize,
-                // Passing on is not written down, so after a restart it cannot be ruled out.
-                passed_on: true,
-                awaiting_receipt: Vec::new(),
-            };
-            mail.push((row.get(0)?, id(row, 1)?, item));
-            Ok(())
-        })?;
-        Ok(Saved { directory: self.directory()?, mail })
+        Ok(Saved { directory: self.directory()?, mail: parcels::index(&self.0)? })
     }
 
     fn directory(&self) -> anyhow::Result<Directory> {
@@ -83,19 +62,10 @@ impl Store {
     }
 
     /// The frames that a batch asks for, except those that have been deleted since.
-    pub fn load(&mut self, batch: &Batch) -> rusqlite::Result<Vec<Loaded>> {
+    pub fn load(&mut self, batch: &Batch) -> anyhow::Result<Vec<Loaded>> {
         // One transaction takes the file's lock once, and not for every row.
         let snapshot = self.0.transaction()?;
-        let mut select = snapshot.prepare_cached("SELECT frame FROM mail WHERE sequence = ?1")?;
-        let mut loaded = Vec::new();
-        for (connection, sequences) in &batch.loads {
-            let mut frames = Vec::new();
-            for sequence in sequences {
-                let frame = select.query_row([sequence], |row| row.get::<_, Vec<u8>>(0));
-                frames.extend(frame.optional()?.map(|frame| (*sequence, frame.into())));
-            }
-            loaded.push((*connection, frames));
-        }
-        Ok(loaded)
+        let loads = batch.loads.iter();
+        loads.map(|(to, sequences)| Ok((*to, parcels::frames(&snapshot, sequences)?))).collect()
     }
 }

@@ -1,41 +1,20 @@
 use rusqlite::{ToSql, Transaction, params};
 use talk2copilot_protocol::ProfileId;
 
-use super::Store;
+use super::{Store, parcels};
 use crate::hub::{Batch, Change, Sequence};
 
 impl Store {
     /// Returns once the batch is synced to the disk.
-    pub fn commit(&mut self, batch: &Batch) -> rusqlite::Result<()> {
+    pub fn commit(&mut self, batch: &Batch) -> anyhow::Result<()> {
         let transaction = self.0.transaction()?;
         let mut dropped = Vec::new();
         for change in &batch.changes {
             apply(&transaction, change, &mut dropped)?;
         }
-        // Neighbours go in one statement, which visits each page once.
-        dropped.sort_unstable();
-        let mut delete =
-            transaction.prepare_cached("DELETE FROM mail WHERE sequence BETWEEN ? AND ?")?;
-        for run in dropped.chunk_by(|one, next| one + 1 == *next) {
-            delete.execute([run[0], run[run.len() - 1]])?;
-        }
-        let mut insert =
-            transaction.prepare_cached("INSERT INTO mail VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-        for (sequence, mail) in &batch.mail {
-            insert.execute(params![
-                sequence,
-                mail.recipient.as_str(),
-                mail.sender.as_str(),
-                mail.label.from.0,
-                mail.label.id.0,
-                mail.label.status,
-                mail.question,
-                mail.arrived,
-                &mail.frame[..],
-            ])?;
-        }
-        drop((delete, insert));
-        transaction.commit()
+        parcels::remove(&transaction, dropped)?;
+        parcels::add(&transaction, &batch.mail)?;
+        Ok(transaction.commit()?)
     }
 
     /// Bans the ids that were never imported before, and returns how many those were.

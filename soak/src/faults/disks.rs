@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use rusqlite::{Connection, OpenFlags};
+use talk2copilot_protocol::{Class, Envelope, fields};
 
 use crate::mail::Kind;
 
@@ -18,8 +19,15 @@ fn open(path: &Path) -> Result<Connection> {
 /// The ids of the mail that a relay would start with.
 pub fn relay_mail(state: &Path) -> Result<HashSet<String>> {
     let database = open(&state.join("relay.db"))?;
-    let mut query = database.prepare("SELECT lower(hex(id)) FROM mail WHERE NOT status")?;
-    Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    let (mut query, mut ids) = (database.prepare("SELECT frames FROM parcels")?, HashSet::new());
+    for frames in query.query_map([], |row| row.get::<_, Vec<u8>>(0))? {
+        let mut rest = &frames?[..];
+        while let Some(frame) = fields::take(&mut rest) {
+            let header = Envelope::decode(frame.to_vec().into())?.header;
+            ids.extend((header.class == Class::Mail).then(|| header.id.to_string()));
+        }
+    }
+    Ok(ids)
 }
 
 /// One profile's ledger, which outlasts its history.
