@@ -24,7 +24,7 @@ use crate::{
 /// nearby has committed and acknowledged its mail by then.
 const LINGER: Duration = Duration::from_millis(10);
 
-/// Without mail there is only tidying up. Gathered for longer, deletions rewrite each page
+/// Without mail there is only tidying up. Gathered for longer, deletions rewrite each parcel
 /// fewer times.
 const LINGER_WITHOUT_MAIL: Duration = Duration::from_millis(50);
 

@@ -27,8 +27,7 @@ impl Store {
 
     fn prepare(path: &Path) -> anyhow::Result<Self> {
         let mut database = Connection::open(path)?;
-        // Each page costs system calls, and holds mail for several receivers, who drain it at
-        // different moments. Hence the large pages (in a new file) and the 16 MiB of cache.
+        // Each page costs system calls. Hence the large pages (in a new file) and 16 MiB of cache.
         // `fullfsync` is what makes a sync reach the disk on macOS.
         database.execute_batch(
             "PRAGMA page_size = 16384; PRAGMA cache_size = -16384;

@@ -12,7 +12,7 @@ use talk2copilot_protocol::{Envelope, ProfileId, fields};
 
 use crate::hub::{Item, NewMail, Sequence};
 
-/// No frame is added past this, since taking one out of a parcel rewrites the others.
+/// Frames share a parcel up to this, since taking one out rewrites the others.
 const FULL_BYTES: usize = 64 * 1024;
 
 struct Parcel {
@@ -58,9 +58,10 @@ impl Parcel {
     }
 
     fn takes(&self, sequence: Sequence, mail: &NewMail) -> bool {
+        let bytes: usize = self.frames.iter().chain([&mail.frame]).map(Bytes::len).sum();
         (self.last() + 1, &self.recipient, self.arrived)
             == (sequence, &mail.recipient, mail.arrived)
-            && self.frames.iter().map(Bytes::len).sum::<usize>() < FULL_BYTES
+            && bytes <= FULL_BYTES
     }
 
     fn write(&self, database: &Connection) -> rusqlite::Result<()> {

@@ -85,14 +85,23 @@ proptest! {
     }
 }
 
-#[test]
-fn a_burst_shares_rows_of_a_bounded_size() {
+/// The first and last sequence in each row, after one burst with bodies of these sizes.
+fn rows_of(sizes: &[usize]) -> Vec<(Sequence, Sequence)> {
     let database = database(STEPS.len());
-    let burst = (1..=100).map(|sequence| (sequence, mail(sequence, "zhang", 0, 1024))).collect();
+    let burst = (1..).zip(sizes).map(|(at, bytes)| (at, mail(at, "zhang", 0, *bytes))).collect();
     parcels::add(&database, &burst).unwrap();
     let mut rows = database.prepare("SELECT first, last FROM parcels").unwrap();
-    let rows = rows.query_map([], |row| Ok((row.get(0)?, row.get(1)?))).unwrap();
-    assert_eq!(rows.map(Result::unwrap).collect::<Vec<(i64, i64)>>(), [(1, 61), (62, 100)]);
+    rows.query_map([], |row| Ok((row.get(0)?, row.get(1)?))).unwrap().map(Result::unwrap).collect()
+}
+
+#[test]
+fn a_burst_shares_rows_of_a_bounded_size() {
+    assert_eq!(rows_of(&[1024; 100]), [(1, 60), (61, 100)]);
+}
+
+#[test]
+fn a_large_frame_has_a_row_to_itself() {
+    assert_eq!(rows_of(&[10, 10, 256 << 10, 10]), [(1, 2), (3, 3), (4, 4)]);
 }
 
 #[test]
