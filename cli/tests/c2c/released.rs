@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::support::*;
 
 fn copy(fixture: &str, destination: &Path) {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/0.1.0").join(fixture);
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture);
     fs::create_dir_all(destination).unwrap();
     for entry in fs::read_dir(source).unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
@@ -21,15 +21,25 @@ fn copy(fixture: &str, destination: &Path) {
 
 #[test]
 fn the_relay_keys_profiles_inboxes_and_sealed_mail_of_0_1_0_open() {
+    assert_all_opens("0.1.0/relay");
+}
+
+/// 0.1.1 changed only the relay's format. Its fixture is that of 0.1.0, as 0.1.1 converted it.
+#[test]
+fn the_relay_of_0_1_1_opens() {
+    assert_all_opens("0.1.1/relay");
+}
+
+fn assert_all_opens(relay_fixture: &str) {
     let scratch = Scratch::new();
-    copy("relay", &scratch.path("state"));
+    copy(relay_fixture, &scratch.path("state"));
     let relay = Relay::with(&[
         ("STATE_DIRECTORY", scratch.path("state").to_str().unwrap()),
         ("TALK2COPILOT_MAIL_LIFETIME_SECONDS", "4000000000"),
     ]);
     let [li, zhang] = ["li", "zhang"].map(|id| {
         let person = Person::new();
-        copy(id, &person.scratch.path("home"));
+        copy(&format!("0.1.0/{id}"), &person.scratch.path("home"));
         person
     });
     let move_in = |person: &Person| {
