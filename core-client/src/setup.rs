@@ -10,7 +10,7 @@ use talk2copilot_protocol::{
 use ts_rs::TS;
 
 use crate::{
-    Client, Error, Failure, Result, Status,
+    Client, Error, Result, Status,
     client::lock,
     clock, guard,
     identity::Identity,
@@ -186,18 +186,6 @@ impl Client {
         tokio::time::timeout(REQUEST_TIME, errands_done)
             .await
             .unwrap_or(Err(Error::StillConnecting))
-    }
-
-    pub(crate) fn finish_errand(&self, errand: &Operation, outcome: Result<()>) -> Result<()> {
-        // An old id that is gone already needs no retiring.
-        let failure = outcome.err().filter(|_| !matches!(errand, Operation::Retire { .. }));
-        self.write(|records| {
-            records.update(|state| {
-                state.errands.retain(|other| other != errand);
-                state.errand_failure =
-                    failure.as_ref().map(Failure::from).or(state.errand_failure.take());
-            })
-        })
     }
 
     /// New workspaces start with this one's role and scope.

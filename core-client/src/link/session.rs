@@ -23,7 +23,7 @@ use super::{
     target::Target,
 };
 use crate::{
-    Client, Error, Result,
+    Client, Error, Failure, Result,
     client::lock,
     clock::{self, Millis},
     drill,
@@ -384,7 +384,13 @@ impl<'a> Session<'a> {
         };
         match asker {
             Asker::Caller(caller) => drop(caller.send(outcome.map(|()| listing))),
-            Asker::Errand(errand) => self.client.finish_errand(&errand, outcome)?,
+            Asker::Errand(errand) => {
+                let by = (&self.target.relay.address, &self.target.card.id);
+                let failure = outcome.err().as_ref().map(Failure::from);
+                self.client.write(|records| {
+                    records.update(|state| state.finish_errand(&errand, by, failure))
+                })?;
+            }
         }
         Ok(())
     }

@@ -69,6 +69,23 @@ impl ProfileState {
             (self.errands, self.errands_for) = (Vec::new(), relay.cloned());
         }
     }
+
+    /// What a connection did for an earlier id, or on an earlier relay, is still to be done.
+    pub fn finish_errand(
+        &mut self,
+        errand: &Operation,
+        (relay, id): (&RelayAddress, &ProfileId),
+        failure: Option<Failure>,
+    ) {
+        if (self.errands_for.as_ref(), self.profile.id.as_ref()) != (Some(relay), Some(id)) {
+            return;
+        }
+        self.errands.retain(|other| other != errand);
+        // An old id that is gone already needs no retiring.
+        if failure.is_some() && !matches!(errand, Operation::Retire { .. }) {
+            self.errand_failure = failure;
+        }
+    }
 }
 
 impl ProfileRecords<'_> {
@@ -111,5 +128,31 @@ impl ProfileRecords<'_> {
         run(self.0, "INSERT INTO set_aside (frame) VALUES (?)", [frame])?;
         let sql = "DELETE FROM set_aside WHERE seq <= last_insert_rowid() - ?";
         run(self.0, sql, [FRAMES_SET_ASIDE]).map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Error;
+
+    #[test]
+    fn only_the_current_id_on_the_current_relay_finishes_an_errand() {
+        let (old_relay, relay) = ("old:1".parse().unwrap(), "new:1".parse().unwrap());
+        let (old_id, id) = ("li-1".parse().unwrap(), "li".parse::<ProfileId>().unwrap());
+        let room = "team".parse().unwrap();
+        let join = Operation::JoinRoom { room, password: None, create: true };
+        let refusal = || Some(Failure::from(&Error::NoRoom));
+        let mut state = ProfileState::default();
+        state.profile.id = Some(id.clone());
+        state.aim_errands(Some(&relay));
+        state.errands.push(join.clone());
+
+        for earlier in [(&old_relay, &id), (&relay, &old_id)] {
+            state.finish_errand(&join, earlier, refusal());
+            assert_eq!((state.errands.len(), &state.errand_failure), (1, &None));
+        }
+        state.finish_errand(&join, (&relay, &id), refusal());
+        assert_eq!((state.errands.len(), state.errand_failure), (0, refusal()));
     }
 }
