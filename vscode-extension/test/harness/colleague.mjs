@@ -66,6 +66,8 @@ export class Colleague {
       "--disable-update-check",
       "--disable-proxy",
       "--ignore-last-opened",
+      // A busy page's goodbye can get lost, and its extension host would then wait for hours.
+      "--reconnection-grace-time=30",
       ...(workspaceTrust ? [] : ["--disable-workspace-trust"]),
     );
     this.#origin = (await server.printed(/listening on (http:\/\/127\.0\.0\.1:\d+)\//))[1];

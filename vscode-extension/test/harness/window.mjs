@@ -47,7 +47,7 @@ export class Window {
 
   async close() {
     const { pid } = this.host;
-    // A page that just vanishes looks like a lost network, and its extension host lives for hours.
+    // A page that just vanishes looks like a lost network, and its extension host lives on.
     await this.page.goto("about:blank");
     await until("the extension host to exit", () => !isRunning(pid));
     await this.page.close();
