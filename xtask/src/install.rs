@@ -96,7 +96,7 @@ pub fn chromium() -> Result<()> {
     if harness_finds("findChromium") {
         return Ok(());
     }
-    match apt_install(&["chromium"]) {
+    match apt_install(&["chromium-headless-shell"]) {
         Ok(()) if harness_finds("findChromium") => return Ok(()),
         Ok(()) => eprintln!("The system's package gave no Chromium."),
         Err(error) => eprintln!("No Chromium from the system's packages: {error:#}"),

@@ -6,7 +6,8 @@ use crate::support::*;
 
 /// Long enough on its way to be interrupted, and never sent to its end.
 fn large_file(person: &Person) {
-    fs::File::create(person.scratch.path("large.bin")).unwrap().set_len(64 << 20).unwrap();
+    // A debug build's guard would take many seconds over as many zeros.
+    fs::write(person.scratch.path("large.bin"), vec![0xAA; 64 << 20]).unwrap();
     person.json("config set files.chunks_in_flight 1");
 }
 

@@ -76,6 +76,8 @@ export class Colleague {
     this.#context = await browser.newContext({
       viewport: { width: 1400, height: 900 },
       locale: "en-US",
+      // Compressing the workbench for each window takes seconds.
+      extraHTTPHeaders: { "Accept-Encoding": "identity" },
       permissions: ["clipboard-read", "clipboard-write"],
     });
     this.#context.setDefaultTimeout(PATIENCE_MS);

@@ -53,8 +53,9 @@ export function findCodeServer() {
 }
 
 export function findChromium() {
-  const found = ["chromium", "chromium-browser", "google-chrome"].flatMap(onPath);
-  return found[0] ?? required(chromium.executablePath(), "cargo xtask test");
+  // The first draws no window of its own, which makes the tests faster.
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+  return names.flatMap(onPath)[0] ?? required(chromium.executablePath(), "cargo xtask test");
 }
 
 let target;
