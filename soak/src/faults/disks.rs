@@ -37,8 +37,10 @@ pub struct Disk {
     read_to: i64,
     /// The message id of all that it has accepted for sending, by `request_id`.
     pub sent: HashMap<(Kind, String), String>,
-    /// The `request_id` of all that it has filed, in order.
-    pub filed: Vec<(Kind, String)>,
+    /// Where each of those message ids stands in the order of sending.
+    pub places: HashMap<String, i64>,
+    /// The `request_id` and the message id of all that it has filed, in order.
+    pub filed: Vec<(Kind, String, String)>,
     pub seen: HashSet<String>,
 }
 
@@ -64,10 +66,11 @@ impl Disk {
                 _ => continue,
             };
             if row.get(2)? {
-                self.filed.push((kind, row.get(3)?));
+                self.filed.push((kind, row.get(3)?, row.get(4)?));
                 self.seen.insert(row.get(4)?);
             } else {
                 self.sent.insert((kind, row.get(3)?), row.get(4)?);
+                self.places.insert(row.get(4)?, self.read_to);
             }
         }
         Ok(())

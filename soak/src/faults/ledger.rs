@@ -183,6 +183,7 @@ impl Ledger {
         self.check_delivered()?;
         for person in 0..self.homes.len() {
             self.check_inbox(person);
+            self.check_order(person);
             self.check_outbox(person);
         }
         for (label, entry) in &self.entries {
@@ -198,21 +199,14 @@ impl Ledger {
     }
 
     fn check_inbox(&mut self, person: Person) {
-        let (mut filed, mut newest) = (HashSet::new(), HashMap::new());
-        for (kind, request_id) in &self.disks[person].filed {
+        let mut filed = HashSet::new();
+        for (kind, request_id, _) in &self.disks[person].filed {
             let Some(&label) = self.inboxes.get(&(person, *kind, request_id.clone())) else {
                 self.broken.push(format!("p{person} has filed {request_id}, and never showed it"));
                 continue;
             };
             if !filed.insert(label) {
                 self.broken.push(format!("{label} is in its inbox twice"));
-            } else if *kind != Kind::File && self.entries[&label].told.is_none() {
-                let earlier = newest.insert((*kind, label.from), label);
-                match earlier.filter(|earlier| *earlier > label) {
-                    Some(_) if self.entries[&label].met_leap => self.late_after_leap += 1,
-                    Some(other) => self.broken.push(format!("{label} has arrived after {other}")),
-                    None => {}
-                }
             }
         }
         for label in self.inboxes.values().filter(|it| it.to == person && !filed.contains(it)) {
@@ -223,6 +217,29 @@ impl Ledger {
             let name = file.file_name().to_string_lossy().into_owned();
             if !Label::of(&name).is_some_and(|it| it.to_string() == name && filed.contains(&it)) {
                 self.broken.push(format!("p{person} keeps the stray file {name:?}"));
+            }
+        }
+    }
+
+    /// Questions and replies share the order in which their sender accepted them. Their numbers
+    /// will not do, since a question that comes late is answered late.
+    fn check_order(&mut self, person: Person) {
+        let mut newest = HashMap::new();
+        for (kind, request_id, id) in &self.disks[person].filed {
+            let label = self.inboxes.get(&(person, *kind, request_id.clone()));
+            let is_mail = |it: &&Label| it.kind != Kind::File && self.entries[it].told.is_none();
+            let Some(&label) = label.filter(is_mail) else { continue };
+            let Some(&place) = self.disks[label.from].places.get(id) else {
+                self.broken.push(format!("{label} has arrived, and its sender has no record"));
+                continue;
+            };
+            let (newest_place, other) = newest.entry(label.from).or_insert((place, label));
+            if place >= *newest_place {
+                (*newest_place, *other) = (place, label);
+            } else if self.entries[&label].met_leap {
+                self.late_after_leap += 1;
+            } else {
+                self.broken.push(format!("{label} has arrived after {other}"));
             }
         }
     }
