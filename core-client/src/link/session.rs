@@ -324,10 +324,28 @@ impl<'a> Session<'a> {
             self.send(Message::Binary(status)).await?;
             self.status_sent = counter;
         }
+        self.take_due_mail()?;
+        self.client.update_link(|link| (link.state, link.problem) = (LinkState::Connected, None));
+        Ok(())
+    }
+
+    fn take_due_mail(&mut self) -> Result<()> {
         let due = self.station.due()?;
+        // New mail would otherwise overtake what its receiver's full mailbox has turned back.
+        let new = due.iter().filter(|parcel| !self.taken.contains(parcel));
+        let receivers: HashSet<_> = new.map(|parcel| parcel.key).collect();
+        self.retry_turned_back(|parcel| receivers.contains(&parcel.key))?;
         self.unsent.extend(due.iter().filter(|parcel| !self.taken.contains(parcel)).cloned());
         self.taken = due.into_iter().collect();
-        self.client.update_link(|link| (link.state, link.problem) = (LinkState::Connected, None));
+        Ok(())
+    }
+
+    /// Gives what a full mailbox or a stale key turned back another try.
+    fn retry_turned_back(&mut self, is_meant: impl Fn(&Parcel) -> bool) -> Result<()> {
+        if self.taken.iter().any(&is_meant) {
+            let turned_back = self.station.turned_back()?;
+            self.taken.retain(|parcel| !(is_meant(parcel) && turned_back.contains(&parcel.id)));
+        }
         Ok(())
     }
 
@@ -355,9 +373,7 @@ impl<'a> Session<'a> {
     async fn ping(&mut self) -> Result<()> {
         self.pings.note_sent(Instant::now());
         self.directory.commit(&self.station)?;
-        // What a full mailbox or a stale key turned back gets another try.
-        let turned_back = self.station.turned_back()?;
-        self.taken.retain(|parcel| !turned_back.contains(&parcel.id));
+        self.retry_turned_back(|_| true)?;
         self.catch_up_with_records().await?;
         self.status_pinged = self.status_sent;
         self.send(Message::Ping(bytes::Bytes::new())).await

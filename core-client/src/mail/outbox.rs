@@ -21,7 +21,7 @@ use crate::{
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Parcel {
     pub id: MessageId,
-    key: PersonKey,
+    pub key: PersonKey,
     queued_at: Millis,
 }
 

@@ -136,6 +136,25 @@ async fn a_full_mailbox_refuses_a_question_and_keeps_a_reply_waiting() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_reply_that_a_full_mailbox_turned_back_goes_ahead_of_later_mail() {
+    let relay = Relay::with(&[("TALK2COPILOT_SENDER_MESSAGES", "2")]);
+    let (li, mut zhang) = User::pair(&relay).await;
+    let asked = [zhang.send("li", "first").await, zhang.send("li", "second").await];
+    let (first, second) = (li.receives("first").await, li.receives("second").await);
+    zhang.client.close().await;
+    li.sees("zhang", false).await;
+    li.send("zhang", "fills").await;
+    let last = li.send("zhang", "the mailbox").await;
+    assert_has(&li.reply(&first, "one").await, json!({ "reason": "mailbox_full" }));
+
+    zhang.restart().await;
+    li.reaches(&last, "held:no_model").await;
+    li.reply(&second, "two").await;
+    zhang.reaches(&asked[1], "answered").await;
+    assert_eq!(zhang.wait(&asked[0], 0).await["reply"], "one");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn old_mail_expires_with_word_to_the_sender_present_or_not() {
     let relay = Relay::with(&[("TALK2COPILOT_MAIL_LIFETIME_SECONDS", "2")]);
     let (mut li, zhang) = User::pair(&relay).await;
