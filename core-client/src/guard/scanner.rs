@@ -85,11 +85,19 @@ mod tests {
             format!("HOME=/root\0{assigned}").into_bytes(),
             ["KEY=AKIA", "Z7Q3MX5RT2WB6NCD\0\0\0\0HOME=/root"].concat().into_bytes(),
             ["postgres://app:", "pä55word@db/orders"].concat().into_bytes(),
+            ["postgres://\x1b[1mapp\x1b[0m:", "Zk3Vq8Lm2X@db/orders"].concat().into_bytes(),
         ];
         for bytes in files {
             let mut scanner = Scanner::default();
             scanner.feed(&bytes);
             assert!(scanner.finish().is_some(), "{}", bytes.escape_ascii());
         }
+    }
+
+    #[test]
+    fn compressed_bytes_that_hold_the_signs_of_a_url_pass() {
+        let mut scanner = Scanner::default();
+        scanner.feed(b"f8\xe1://\xa8U\x82\x14\x1e\xc3D#:\xf9\xac\xd8\xbf6a&@w\x87\x07");
+        assert_eq!(scanner.finish(), None);
     }
 }
