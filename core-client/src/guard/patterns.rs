@@ -59,13 +59,8 @@ const TABLE: &[(&str, &str, Check)] = &[
         r#"(?i:authorization)["']?[:=,] *["']?Basic ([A-Za-z0-9+/]{16,}=*)"#,
         is_token,
     ),
-    // Compressed bytes take this shape by chance, but rarely without a control character. An
-    // escape may be a log's colour.
-    (
-        IN_URL,
-        r#"://[^\x00-\x1a\x1c-\x20/:"'<>`]*:([^\x00-\x1a\x1c-\x20/?"'<>`]+)@[\w\[]"#,
-        is_filled_in,
-    ),
+    // Compressed bytes take this shape by chance, but seldom after text that could be a scheme.
+    (IN_URL, r#"(?:^.?|[\t -~]{2})://[^\s/:"'<>`]*:([^\s/?"'<>`]+)@[\w\[]"#, is_filled_in),
     // Before an address inside a company, even one that looks like a sample is in use.
     (
         IN_URL,

@@ -78,14 +78,17 @@ mod tests {
     fn what_is_found_in_a_message_is_found_in_a_file_however_it_was_saved() {
         let assigned = ["DB_PASSWORD", "=correcthorse\n"].concat();
         let marked = format!("\u{feff}{assigned}");
+        let url = ["postgres://Пётр:", "Zk3Vq8łm2X@db/orders"].concat();
         let files = [
+            url.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            url.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             marked.clone().into_bytes(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             format!("HOME=/root\0{assigned}").into_bytes(),
             ["KEY=AKIA", "Z7Q3MX5RT2WB6NCD\0\0\0\0HOME=/root"].concat().into_bytes(),
             ["postgres://app:", "pä55word@db/orders"].concat().into_bytes(),
-            ["postgres://\x1b[1mapp\x1b[0m:", "Zk3Vq8Lm2X@db/orders"].concat().into_bytes(),
+            ["postgres://\x1b[1mapp\x1b[m\x0f:", "Zk3Vq8Lm2X@db/orders"].concat().into_bytes(),
         ];
         for bytes in files {
             let mut scanner = Scanner::default();
