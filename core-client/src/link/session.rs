@@ -71,6 +71,8 @@ struct Session<'a> {
     presence: (Visibility, Availability),
     /// Mail that has been, or is about to be, sent on this connection.
     taken: HashSet<Parcel>,
+    /// What the relay has refused of that, since it was last sent.
+    turned_back: HashSet<Parcel>,
     unsent: VecDeque<Parcel>,
     /// The counter of the newest status sent, and of the newest sent before the last ping.
     status_sent: u32,
@@ -155,6 +157,7 @@ impl<'a> Session<'a> {
             took_mail: false,
             presence,
             taken: HashSet::new(),
+            turned_back: HashSet::new(),
             unsent: VecDeque::new(),
             status_sent: status_told,
             status_pinged: status_told,
@@ -243,9 +246,11 @@ impl<'a> Session<'a> {
                 self.catch_up_with_records().await
             }
             FromRelay::Stored { id } => self.station.note_receipt(id, Receipt::Stored),
-            FromRelay::Refused { id, refusal, maybe_delivered } => self
-                .station
-                .note_receipt(id, Receipt::Refused { code: refusal.code, maybe_delivered }),
+            FromRelay::Refused { id, refusal, maybe_delivered } => {
+                self.turned_back.extend(self.taken.iter().find(|parcel| parcel.id == id).cloned());
+                let receipt = Receipt::Refused { code: refusal.code, maybe_delivered };
+                self.station.note_receipt(id, receipt)
+            }
             FromRelay::Expired { id, maybe_delivered } => {
                 self.station.note_receipt(id, Receipt::Expired { maybe_delivered })
             }
@@ -334,19 +339,17 @@ impl<'a> Session<'a> {
         // New mail would otherwise overtake what its receiver's full mailbox has turned back.
         let new = due.iter().filter(|parcel| !self.taken.contains(parcel));
         let receivers: HashSet<_> = new.map(|parcel| parcel.key).collect();
-        self.retry_turned_back(|parcel| receivers.contains(&parcel.key))?;
+        self.retry_turned_back(|parcel| receivers.contains(&parcel.key));
         self.unsent.extend(due.iter().filter(|parcel| !self.taken.contains(parcel)).cloned());
         self.taken = due.into_iter().collect();
         Ok(())
     }
 
-    /// Gives what a full mailbox or a stale key turned back another try.
-    fn retry_turned_back(&mut self, is_meant: impl Fn(&Parcel) -> bool) -> Result<()> {
-        if self.taken.iter().any(&is_meant) {
-            let turned_back = self.station.turned_back()?;
-            self.taken.retain(|parcel| !(is_meant(parcel) && turned_back.contains(&parcel.id)));
+    /// Gives what a full mailbox or a stale key turned back another try, one for each refusal.
+    fn retry_turned_back(&mut self, is_meant: impl FnMut(&Parcel) -> bool) {
+        for parcel in self.turned_back.extract_if(is_meant) {
+            self.taken.remove(&parcel);
         }
-        Ok(())
     }
 
     async fn send_next(&mut self) -> Result<()> {
@@ -373,7 +376,7 @@ impl<'a> Session<'a> {
     async fn ping(&mut self) -> Result<()> {
         self.pings.note_sent(Instant::now());
         self.directory.commit(&self.station)?;
-        self.retry_turned_back(|_| true)?;
+        self.retry_turned_back(|_| true);
         self.catch_up_with_records().await?;
         self.status_pinged = self.status_sent;
         self.send(Message::Ping(bytes::Bytes::new())).await

@@ -176,11 +176,4 @@ impl Station<'_> {
             save_delivery(records, exchange, |exchange| exchange.note_delivery(delivery))
         })
     }
-
-    /// Mail that the relay has refused for the time being.
-    pub fn turned_back(&self) -> Result<HashSet<MessageId>> {
-        let sending = self.client.read(|records| records.exchanges(Selection::Sending))?;
-        let mail = sending.into_iter().filter_map(|exchange| exchange.mail);
-        Ok(mail.filter(|mail| mail.delivery.reason.is_some()).map(|mail| mail.id).collect())
-    }
 }
