@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Result, bail};
 
-use super::disks::Disk;
+use super::{disks::Disk, schedule::Victim};
 use crate::mail::{Kind, Label, Person, Report};
 
 #[derive(Debug, Default)]
@@ -21,7 +21,7 @@ struct Entry {
     /// What made the sender sure that it has not arrived.
     ruled_out: Option<String>,
     has_arrived: bool,
-    /// A relay may have expired it while its sender was away. Sent again, it comes after later mail.
+    /// It may have expired without a word to its sender. Sent again, it comes after later mail.
     met_leap: bool,
 }
 
@@ -63,9 +63,14 @@ impl Ledger {
         self.open.iter().copied()
     }
 
-    /// The relay's clock is leaping past the lifetime of what is on its way.
-    pub fn note_leap(&mut self) {
-        for label in &self.open {
+    /// A clock is leaping past the lifetime of what is on its way. A client tells its user of that,
+    /// unless a repeated question has at once put the reply back into the outbox.
+    pub fn note_leap(&mut self, whose: Victim) {
+        let is_exposed = |label: &&Label| match whose {
+            Victim::Relay => true,
+            Victim::Client(person) => label.from == person && label.kind == Kind::Reply,
+        };
+        for label in self.open.iter().filter(is_exposed) {
             self.entries.entry(*label).or_default().met_leap = true;
         }
     }
@@ -284,7 +289,7 @@ impl Ledger {
         for ((kind, fate), count) in fates {
             println!("{count:>8}  {kind:?}: {fate}");
         }
-        println!("{:>8}  out of order after a leap of the relay's clock", self.late_after_leap);
+        println!("{:>8}  out of order after a leap of a clock", self.late_after_leap);
         let [stored, delivered] = self.claims_checked;
         println!("{stored:>8}  claims of `stored` checked on a dead relay's disk");
         println!("{delivered:>8}  claims of `delivered` or more checked on the receiver's disk");

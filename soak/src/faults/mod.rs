@@ -65,8 +65,10 @@ struct Run<'a> {
     /// The clients', then the relay's.
     health: Vec<Health>,
     next_number: u64,
-    /// When the relay's clock last leapt, and the first number that was sent safely after that.
-    relay_leap: Option<(Instant, u64)>,
+    /// Whose clock has just leapt, and when.
+    leaps: Vec<(Victim, Instant)>,
+    /// The first number that was sent safely after the last leap of the relay's clock.
+    safe_from: u64,
     struck: BTreeMap<&'static str, usize>,
 }
 
@@ -74,8 +76,9 @@ pub async fn run(options: Options) -> Result<()> {
     let mut stage = Stage::new(options.people.into()).await?;
     let ledger = Ledger::new(stage.clients.iter().map(|client| client.home.clone()).collect());
     let health = (0..=options.people).map(|_| Health::default()).collect();
-    let (relay_leap, struck) = (None, BTreeMap::new());
-    let mut run = Run { stage: &mut stage, ledger, health, next_number: 0, relay_leap, struck };
+    let (leaps, struck) = (Vec::new(), BTreeMap::new());
+    let mut run =
+        Run { stage: &mut stage, ledger, health, next_number: 0, leaps, safe_from: 0, struck };
     let started = Instant::now();
     let outcome = run.play(&options).await;
 
@@ -219,8 +222,8 @@ impl Run<'_> {
                 self.health(victim).clock += seconds;
                 let offset = self.health(victim).clock;
                 self.process(victim).set_clock(offset)?;
-                if let (Victim::Relay, Harm::LeapClock(_)) = (victim, harm) {
-                    self.relay_leap = Some((Instant::now(), u64::MAX));
+                if let Harm::LeapClock(_) = harm {
+                    self.leaps.push((victim, Instant::now()));
                 }
             }
         }
@@ -229,12 +232,13 @@ impl Run<'_> {
     }
 
     async fn mend(&mut self) -> Result<()> {
-        if let Some((time, safe @ u64::MAX)) = &mut self.relay_leap {
-            self.ledger.note_leap();
-            if time.elapsed() > CLOCK_DELAY {
-                *safe = self.next_number;
+        self.leaps.retain(|&(victim, time)| {
+            self.ledger.note_leap(victim);
+            if victim == Victim::Relay {
+                self.safe_from = self.next_number;
             }
-        }
+            time.elapsed() <= CLOCK_DELAY
+        });
         for victim in self.everyone() {
             let health = self.health(victim);
             let is_due = health.mends_at.is_some_and(|time| time <= Instant::now());
@@ -255,8 +259,7 @@ impl Run<'_> {
                 }
                 (Victim::Relay, true) => {
                     let on_relay = disks::relay_mail(&self.stage.relay.home)?;
-                    let safe = self.relay_leap.map_or(0, |(_, safe)| safe);
-                    self.ledger.check_stored(&on_relay, safe)?;
+                    self.ledger.check_stored(&on_relay, self.safe_from)?;
                     self.stage.start_relay().await?;
                 }
             }
