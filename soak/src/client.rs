@@ -69,6 +69,7 @@ fn report(report: Report) {
 }
 
 pub async fn run(home: &Path, sources: PathBuf, me: Person) -> Result<()> {
+    println!("started");
     let host = Arc::<Listener>::default();
     // The disk may fill up while it starts, and its user would try again.
     let client = loop {

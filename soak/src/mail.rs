@@ -75,7 +75,7 @@ impl Label {
     }
 }
 
-/// One line of a client's output. Its input is one label a line, of mail to send.
+/// One line of a client's output, after the first. Its input is one label a line, of mail to send.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Report {
     /// What the sender is shown about its own mail.

@@ -110,6 +110,8 @@ impl Stage {
 
     pub async fn start_client(&mut self, person: Person) -> Result<()> {
         let (mut lines, speaker) = (self.clients[person].start().await?, self.speaker.clone());
+        // No fault may strike sooner: libfaketime ends a process that it loads into on a full disk.
+        timeout(PATIENCE, lines.next_line()).await??.context("a client does not start")?;
         tokio::spawn(async move {
             while let Ok(Some(line)) = lines.next_line().await {
                 // A kill may cut the last line short.
