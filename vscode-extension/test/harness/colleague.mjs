@@ -102,9 +102,15 @@ export class Colleague {
   async open(folder, { model, workspace } = {}) {
     const path = folder?.path ?? folder;
     const window = new Window(this, await this.#context.newPage(), path, model);
+    window.workspace = workspace;
     this.windows.push(window);
     const query = workspace ? { workspace } : path ? { folder: path } : { ew: "true" };
     await window.load(`${this.#origin}/?${new URLSearchParams(query)}`);
+    // About one time in twenty, code-server opens a workspace file without its folders.
+    for (let reloads = 0; workspace && !window.host.folder; reloads++) {
+      if (reloads === 4) throw new Error(`VS Code shows none of the folders of ${workspace}`);
+      await window.reload();
+    }
     return window;
   }
 
@@ -144,10 +150,12 @@ export class Colleague {
       this.#world.defer(() => socket.destroy());
       let window;
       const call = link(socket, {
-        hello: ({ pid, folder }) => {
-          const candidates = this.windows.filter((each) => each.folder === folder);
+        hello: ({ pid, folder, workspace }) => {
+          const candidates = this.windows.filter((each) =>
+            workspace ? each.workspace === workspace : each.folder === folder,
+          );
           window = candidates.find((each) => !each.host) ?? candidates[0];
-          window.host = { pid, call };
+          window.host = { pid, call, folder };
         },
         model: (request) => window.answer(request),
         turn: (turn) => window.chat.record(turn),

@@ -18,6 +18,8 @@ function isRunning(pid) {
 export class Window {
   /** The extension host, once its stand-in has called in. */
   host;
+  /** Its workspace file, if it has one. */
+  workspace;
   /** Every request that the scripted model got. */
   modelRequests = [];
   #colleague;

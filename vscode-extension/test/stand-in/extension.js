@@ -142,9 +142,10 @@ exports.activate = (context) => {
     vscode.chat.createChatParticipant("stand-in.chat", participant(test)),
   );
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+  const workspace = vscode.workspace.workspaceFile?.fsPath;
   // Chat offers a provider's models only after someone has asked for them. That call waits for
   // this activation, so it must not be awaited here.
   vscode.lm
     .selectChatModels({ vendor: "copilot" })
-    .then(() => test("hello", { pid: process.pid, folder }));
+    .then(() => test("hello", { pid: process.pid, folder, workspace }));
 };
