@@ -4,6 +4,7 @@ mod dial;
 mod http;
 mod liveness;
 mod login;
+mod queue;
 mod session;
 mod siblings;
 mod target;

@@ -1,9 +1,6 @@
 //! One logged-in connection. It moves frames; `mail` decides what they mean.
 
-use std::{
-    collections::{HashMap, HashSet, VecDeque},
-    time::Duration,
-};
+use std::{collections::HashMap, time::Duration};
 
 use futures_util::{FutureExt, SinkExt, StreamExt};
 use talk2copilot_protocol::{
@@ -20,6 +17,7 @@ use super::{
     Experience, LinkState, Request, Waiting,
     liveness::{self, IdleCuts, Pings},
     login::{self, Socket},
+    queue::Queue,
     target::Target,
 };
 use crate::{
@@ -27,7 +25,7 @@ use crate::{
     client::lock,
     clock::{self, Millis},
     drill,
-    mail::{Directory, Parcel, Receipt, Station},
+    mail::{Directory, Receipt, Station},
     store::to_json,
 };
 
@@ -69,11 +67,7 @@ struct Session<'a> {
     caught_up: bool,
     took_mail: bool,
     presence: (Visibility, Availability),
-    /// Mail that has been, or is about to be, sent on this connection.
-    taken: HashSet<Parcel>,
-    /// What the relay has refused of that, since it was last sent.
-    turned_back: HashSet<Parcel>,
-    unsent: VecDeque<Parcel>,
+    queue: Queue,
     /// The counter of the newest status sent, and of the newest sent before the last ping.
     status_sent: u32,
     status_pinged: u32,
@@ -156,9 +150,7 @@ impl<'a> Session<'a> {
             caught_up: false,
             took_mail: false,
             presence,
-            taken: HashSet::new(),
-            turned_back: HashSet::new(),
-            unsent: VecDeque::new(),
+            queue: Queue::default(),
             status_sent: status_told,
             status_pinged: status_told,
             requests: HashMap::new(),
@@ -171,7 +163,7 @@ impl<'a> Session<'a> {
         changes.mark_changed();
         loop {
             let has_chunk = self.caught_up
-                && self.unsent.is_empty()
+                && self.queue.is_empty()
                 && lock(&self.client.link.transfers).has_frame();
             let takes_requests = self.caught_up && self.requests.len() < OPEN_REQUESTS;
             tokio::select! {
@@ -189,7 +181,7 @@ impl<'a> Session<'a> {
                     }
                 }
                 () = sleep_until(self.pings.due()) => self.ping().await?,
-                () = async {}, if !self.unsent.is_empty() => self.send_next().await?,
+                () = async {}, if !self.queue.is_empty() => self.send_next().await?,
                 () = async {}, if has_chunk => {
                     let frame = lock(&self.client.link.transfers).next_frame(&self.station)?;
                     self.send_sealed(frame).await?;
@@ -247,7 +239,7 @@ impl<'a> Session<'a> {
             }
             FromRelay::Stored { id } => self.station.note_receipt(id, Receipt::Stored),
             FromRelay::Refused { id, refusal, maybe_delivered } => {
-                self.turned_back.extend(self.taken.iter().find(|parcel| parcel.id == id).cloned());
+                self.queue.note_refusal(id);
                 let receipt = Receipt::Refused { code: refusal.code, maybe_delivered };
                 self.station.note_receipt(id, receipt)
             }
@@ -329,31 +321,13 @@ impl<'a> Session<'a> {
             self.send(Message::Binary(status)).await?;
             self.status_sent = counter;
         }
-        self.take_due_mail()?;
+        self.queue.take_due(self.station.due()?);
         self.client.update_link(|link| (link.state, link.problem) = (LinkState::Connected, None));
         Ok(())
     }
 
-    fn take_due_mail(&mut self) -> Result<()> {
-        let due = self.station.due()?;
-        // New mail would otherwise overtake what its receiver's full mailbox has turned back.
-        let new = due.iter().filter(|parcel| !self.taken.contains(parcel));
-        let receivers: HashSet<_> = new.map(|parcel| parcel.key).collect();
-        self.retry_turned_back(|parcel| receivers.contains(&parcel.key));
-        self.unsent.extend(due.iter().filter(|parcel| !self.taken.contains(parcel)).cloned());
-        self.taken = due.into_iter().collect();
-        Ok(())
-    }
-
-    /// Gives what a full mailbox or a stale key turned back another try, one for each refusal.
-    fn retry_turned_back(&mut self, is_meant: impl FnMut(&Parcel) -> bool) {
-        for parcel in self.turned_back.extract_if(is_meant) {
-            self.taken.remove(&parcel);
-        }
-    }
-
     async fn send_next(&mut self) -> Result<()> {
-        let parcel = self.unsent.pop_front().filter(|parcel| self.taken.contains(parcel));
+        let parcel = self.queue.pop();
         let frame = parcel.map(|parcel| self.station.seal_parcel(&parcel)).transpose()?;
         self.send_sealed(frame.flatten()).await
     }
@@ -376,7 +350,7 @@ impl<'a> Session<'a> {
     async fn ping(&mut self) -> Result<()> {
         self.pings.note_sent(Instant::now());
         self.directory.commit(&self.station)?;
-        self.retry_turned_back(|_| true);
+        self.queue.retry_turned_back(|_| true);
         self.catch_up_with_records().await?;
         self.status_pinged = self.status_sent;
         self.send(Message::Ping(bytes::Bytes::new())).await
@@ -418,7 +392,7 @@ impl<'a> Session<'a> {
     async fn finish(&mut self) -> Result<()> {
         self.client.triage()?;
         self.catch_up_with_records().await?;
-        while !self.unsent.is_empty() {
+        while !self.queue.is_empty() {
             self.send_next().await?;
         }
         lock(&self.client.link.transfers).tend(self.client)?;
