@@ -73,8 +73,7 @@ impl Certificate {
     ) -> Result<Self, rustls::Error> {
         let first = chain.first().ok_or(rustls::Error::NoCertificatesPresented)?;
         let pin = KeyPin::of(&ParsedCertificate::try_from(first)?.subject_public_key_info());
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is easy to build")]
-        let provider = rustls::crypto::ring::default_provider();
+        let provider = rustls::crypto::aws_lc_rs::default_provider();
         let config = ServerConfig::builder_with_provider(provider.into())
             .with_safe_default_protocol_versions()?
             .with_no_client_auth()

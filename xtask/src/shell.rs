@@ -48,7 +48,7 @@ pub fn program(name: &str) -> Command {
     if let Ok(path) = env::join_paths(search_path()) {
         command.env("PATH", path);
     }
-    // `cargo run` sets these for xtask. Build scripts such as ring's watch them, so passing them
+    // `cargo run` sets these for xtask. Build scripts that compile C watch them, so passing them
     // on would rebuild everything whenever cargo is next run by hand.
     for (variable, _) in env::vars_os() {
         let text = variable.to_string_lossy();

@@ -10,8 +10,8 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
+use aws_lc_rs::digest::{SHA256, digest};
 use rand::{Rng, SeedableRng, rngs::StdRng};
-use ring::digest::{SHA256, digest};
 use talk2copilot_protocol::limits::CHUNKS_IN_FLIGHT;
 use testkit::{
     Running,

@@ -21,8 +21,7 @@ struct Pin {
 
 /// For the relay with this state folder.
 pub fn pinned_to(state: &Path) -> Result<TlsConnector> {
-    #[expect(deprecated, reason = "it is what the real client uses")]
-    let provider = rustls::crypto::ring::default_provider();
+    let provider = rustls::crypto::aws_lc_rs::default_provider();
     let certificate = CertificateDer::from_pem_file(state.join("certificate-and-key.pem"))?;
     let pin = Pin { certificate, algorithms: provider.signature_verification_algorithms };
     let mut config = rustls::ClientConfig::builder_with_provider(provider.into())

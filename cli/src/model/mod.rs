@@ -56,10 +56,6 @@ impl Endpoint {
     pub fn new(url: Url, Model { model, context_tokens, model_option, .. }: Model) -> Result<Self> {
         let model = model.unwrap_or_default();
         let headers = Headers::from_variables()?;
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is easy to build")]
-        let provider = rustls::crypto::ring::default_provider();
-        // This fails only when a provider is installed already.
-        provider.install_default().ok();
         let mut builder = reqwest::Client::builder()
             .user_agent(concat!("c2c/", env!("CARGO_PKG_VERSION")))
             .default_headers(headers.map.clone())

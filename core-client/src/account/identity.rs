@@ -4,13 +4,13 @@
 use std::path::Path;
 
 use age::secrecy::SecretString;
+use aws_lc_rs::hmac;
 use data_encoding::HEXLOWER;
 use ed25519_dalek::SigningKey;
 use hpke::{
     Deserializable, Kem as _, OpModeR, OpModeS, Serializable, aead::ChaCha20Poly1305,
     kdf::HkdfSha256, kem::X25519HkdfSha256 as Kem,
 };
-use ring::hmac;
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 use talk2copilot_protocol::{MessageId, PersonKey, ProfileId, SealKey, Secret, fields};

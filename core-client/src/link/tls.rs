@@ -26,8 +26,7 @@ pub(super) struct Verifier {
 
 impl Verifier {
     pub fn new(trust: RelayTrust, extra_roots: Vec<CertificateDer<'static>>) -> Arc<Self> {
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is easy to build")]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
         Arc::new(Self { trust, extra_roots, provider, verdict: OnceLock::new() })
     }
 

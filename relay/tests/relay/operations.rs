@@ -185,8 +185,7 @@ fn the_relay_serves_tls_itself() {
 
     let mut roots = RootCertStore::empty();
     roots.add(own.cert.der().clone()).unwrap();
-    #[expect(deprecated, reason = "the relay uses ring too")]
-    let provider = rustls::crypto::ring::default_provider().into();
+    let provider = rustls::crypto::aws_lc_rs::default_provider().into();
     let builder =
         ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
     let config = Arc::new(builder.unwrap().with_root_certificates(roots).with_no_client_auth());

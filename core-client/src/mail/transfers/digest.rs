@@ -1,7 +1,7 @@
-//! SHA-256 of a whole file. On processors without SHA instructions, ring's is far faster than sha2's.
+//! SHA-256 of a whole file. On processors without SHA instructions, AWS-LC's is far faster than sha2's.
 
+use aws_lc_rs::digest::{Context, SHA256};
 use data_encoding::HEXLOWER;
-use ring::digest::{Context, SHA256};
 
 pub(super) struct FileDigest(Context);
 
