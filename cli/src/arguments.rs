@@ -318,7 +318,7 @@ pub struct Answers {
     /// At most this many [default: 5, or 20 without a query]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub limit: Option<u32>,
-    /// Remove the shared answers of someone who has left your rooms
+    /// Remove an author's shared answers. Those that a room mate still shares come again
     #[arg(long, value_name = "AUTHOR_ID", conflicts_with_all = ["query", "mine", "limit"])]
     pub forget: Option<String>,
 }

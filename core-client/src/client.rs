@@ -9,12 +9,13 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     account::{Account, Connectivity, Lender, details},
-    answering::{self, Answerer},
+    answering::Answerer,
     api::{
         self, Answering, Answers, Audit, Colleagues, Configuration, Conversations, Doctor, Files,
         Host, Options, Profile, Profiles, Relay, Review, Rooms, Services, Status, Updates,
         WordedHost, bridge::Bridge, catch_panic, tools::Tools,
     },
+    freshness,
     link::{self, ConnectionMode, Link},
     mail::history,
     model::Result,
@@ -74,7 +75,7 @@ impl Client {
             client.supervise(api::announce_notices);
             client.supervise(api::report_changes);
             client.supervise(|services, closing| {
-                let work = answering::keep_checked(services.account.clone());
+                let work = freshness::keep_checked(services.account.clone());
                 async move { closing.run_until_cancelled(work).await.unwrap_or(Ok(())) }
             });
             client.supervise(|services, closing| {

@@ -9,6 +9,7 @@ mod api;
 mod client;
 mod clock;
 mod failpoint;
+mod freshness;
 mod link;
 mod mail;
 mod model;
@@ -25,7 +26,7 @@ pub use api::RankedColleague;
 pub use api::{Action, Desktop, DesktopNotice, NeedsMe, OtherReply, RouteRecipient, RouteView};
 pub use api::{
     Answer, AnswerAction, AnswerSource, Answers, AnswersRequest, FoundAnswers, OfferedRoom,
-    ShareOffer, ShareRequest, Sharing,
+    ShareOffer, Sharing,
 };
 pub use api::{
     Answering, Audit, AuditRequest, Banned, Check, Colleagues, Configuration, Conversation,
@@ -45,5 +46,6 @@ pub use model::{
     ModelAccess, News, NoticeKind, Part, Query, RequestId, Result, Size, State, TokenPlace,
     UpdateError, Warning, WorkspaceFault, limits::MOST_JOBS,
 };
+pub use sending::ShareRequest;
 pub use store::AuditEntry;
 pub use text::Failure;

@@ -56,6 +56,11 @@ pub use visibility::*;
 /// What the paths of the asker's own files start with.
 pub const RECEIVED: &str = "@received";
 
+/// Whether a path, as the read tools spell it, is that of a file which the asker has sent.
+pub fn is_received(path: &str) -> bool {
+    path.split('/').next() == Some(RECEIVED)
+}
+
 /// Stands where a part of a long line was left out.
 pub const LINE_CUT: &str = "[line cut]";
 

@@ -23,7 +23,7 @@ const LISTED_WITHOUT_QUERY: u32 = 20;
 pub async fn search(app: &App, Answers { query, mine, limit, forget }: Answers) -> Result<Report> {
     if let Some(author) = forget {
         return call_tool(app, async |client, _| {
-            // The stored room mates may still name someone who has left.
+            // Answers that wait on the relay would otherwise come back with the next command.
             client.relay().joined().await.ok();
             let count = client.answers().forget(&author)?;
             Ok(Report::done(say!("answers-forgotten", count, author)))

@@ -135,6 +135,10 @@ pub fn report(outcome: &Outcome, waited: Waited) -> Report {
     let Outcome { request_id, target, state, reason, message, .. } = outcome;
     let headline = say!("outcome", status = outcome.status, target);
     let mut report = Report { exit, ..Report::new(outcome) };
+    if outcome.is_renewal {
+        report.page.toned(tone, message.as_deref().unwrap_or_default());
+        return report;
+    }
     if matches!(outcome.status, OutcomeStatus::Ok | OutcomeStatus::Declined) {
         report.page.toned(tone, format!("{request_id}  {headline}"));
         conversation::show_reply(&mut report.page, &outcome.reply);

@@ -24,7 +24,7 @@ const QUEUED_STEPS: usize = 32;
 /// Calls that wait for an answer. The oldest is forgotten, and has then sent nothing.
 const PAUSED_CALLS: usize = 64;
 
-pub enum Step {
+pub enum CallEvent {
     Progress(Progress),
     Ask(Question, oneshot::Sender<bool>),
     Done(Value),
@@ -32,13 +32,13 @@ pub enum Step {
 
 tokio::task_local! {
     /// Leads the core's question to the call that it is about. None if the host cannot ask.
-    static ASKER: Option<mpsc::Sender<Step>>;
+    static ASKER: Option<mpsc::Sender<CallEvent>>;
 }
 
 pub async fn ask(prompt: Prompt, form: Form) -> bool {
     let Ok(Some(steps)) = ASKER.try_with(Clone::clone) else { return false };
     let (reply, answer) = oneshot::channel();
-    steps.send(Step::Ask(Question { prompt, form }, reply)).await.is_ok()
+    steps.send(CallEvent::Ask(Question { prompt, form }, reply)).await.is_ok()
         && answer.await.unwrap_or(false)
 }
 
@@ -46,7 +46,7 @@ pub async fn ask(prompt: Prompt, form: Form) -> bool {
 /// cancels the call.
 pub struct Running {
     work: BoxFuture<'static, Value>,
-    steps: mpsc::Receiver<Step>,
+    steps: mpsc::Receiver<CallEvent>,
 }
 
 impl Running {
@@ -61,7 +61,7 @@ impl Running {
         let (sender, steps) = mpsc::channel(QUEUED_STEPS);
         let asker = form.map(|_| sender.clone());
         let work = async move {
-            let progress = |progress| drop(sender.try_send(Step::Progress(progress)));
+            let progress = |progress| drop(sender.try_send(CallEvent::Progress(progress)));
             let call = Call { audience: Audience::Model, naming: None, progress: &progress };
             let host =
                 HostCapabilities { long_calls: false, notices: false, prompts: form.is_some() };
@@ -76,11 +76,11 @@ impl Running {
         Self { work: Box::pin(ASKER.scope(asker, work)), steps }
     }
 
-    pub async fn next(&mut self) -> Step {
+    pub async fn next(&mut self) -> CallEvent {
         tokio::select! {
             biased;
             Some(step) = self.steps.recv() => step,
-            result = &mut self.work => Step::Done(result),
+            result = &mut self.work => CallEvent::Done(result),
         }
     }
 }

@@ -21,7 +21,7 @@ use talk2copilot_protocol::VERSION;
 use tokio::time::{Instant, timeout_at};
 
 use super::{
-    calls::{Paused, PausedCalls, Running, Step},
+    calls::{CallEvent, Paused, PausedCalls, Running},
     elicitation::{self, Form},
     profile::Profile,
     roots, unattended,
@@ -138,16 +138,16 @@ impl Server {
         let mut reported = 0.0;
         loop {
             match call.next().await {
-                Step::Done(result) => return Ok(self.respond(result)),
-                Step::Progress(progress) => report(context, progress, &mut reported).await,
-                Step::Ask(question, reply) if has_rounds => {
+                CallEvent::Done(result) => return Ok(self.respond(result)),
+                CallEvent::Progress(progress) => report(context, progress, &mut reported).await,
+                CallEvent::Ask(question, reply) if has_rounds => {
                     let asked =
                         [(QUESTION.into(), InputRequest::Elicitation(question.to_request()))];
                     let form = question.form;
                     let handle = self.paused.keep(Paused { tool, input, call, form, reply });
                     return Ok(InputRequiredResult::new(Some(asked.into()), Some(handle)).into());
                 }
-                Step::Ask(question, reply) => {
+                CallEvent::Ask(question, reply) => {
                     let Ok(is_yes) = timeout_at(deadline, question.put(&context.peer)).await else {
                         return Ok(self.fail(unanswered()));
                     };

@@ -33,7 +33,8 @@ fn an_answer_is_shared_found_outdated_renewed_and_taken_back() {
     let server = team.serve(".");
     let renewal = zhang.json(&format!("renew {id}"))["request_id"].take();
     server.until("the new draft", |it| it.count_events("kind", "draft") == 1);
-    zhang.json(&format!("review {} send", text(&renewal)));
+    let renewed = zhang.run(&format!("review {} send", text(&renewal))).expect(0).out;
+    assert!(renewed.contains("team") && !renewed.contains("sent to"), "{renewed}");
     until("maria has the new one", || {
         let found = maria.json("answers orders")["answers"][0].take();
         text(&found["reply"]).contains("500") && found["freshness"] == "current"

@@ -2,7 +2,6 @@
 
 mod attempt;
 mod card;
-mod checker;
 mod fitting;
 mod hidden;
 mod lent_model;
@@ -22,6 +21,7 @@ use talk2copilot_protocol::{Body, MessageId};
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 
+pub(crate) use self::preview::{FirstRequest, first_request};
 pub use self::steps::WorkStep;
 use self::{
     attempt::Attempt,
@@ -31,10 +31,6 @@ use self::{
     lock::{AnswererLock, Role},
     steps::Steps,
     triage::{Plan, Triage},
-};
-pub(crate) use self::{
-    checker::{check_once, keep_checked},
-    preview::{FirstRequest, first_request},
 };
 use crate::{
     account::{Account, Connectivity},

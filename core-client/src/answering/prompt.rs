@@ -79,24 +79,19 @@ fn recount(
 ) -> Result<String> {
     let (asker, replier) = if question.is_incoming() { ("they", "we") } else { ("we", "they") };
     let exchange = records.messages().exchange(question)?;
-    let marked = |mail: &Mail| -> Result<String> {
-        Ok(marking.around(&whole(&records.messages().content(mail.id())?.body), most))
-    };
-    let has_changed = |mail: &Mail| -> Result<bool> {
-        let check = records.messages().content(mail.id())?.check;
-        Ok(check.is_some_and(|check| check.freshness == Freshness::Changed))
-    };
-    let reply = match exchange.reply() {
-        Some(reply) if has_changed(reply)? => {
+    let content = |mail: &Mail| records.messages().content(mail.id());
+    let marked = |content: Content| marking.around(&whole(&content.body), most);
+    let reply = match exchange.reply().map(content).transpose()? {
+        Some(reply) if reply.check.is_some_and(|it| it.freshness == Freshness::Changed) => {
             format!(
                 "And {replier} replied, citing lines that have changed since:\n{}",
-                marked(reply)?
+                marked(reply)
             )
         }
-        Some(reply) => format!("And {replier} replied:\n{}", marked(reply)?),
+        Some(reply) => format!("And {replier} replied:\n{}", marked(reply)),
         None => "That has no reply yet.".to_owned(),
     };
-    Ok(format!("Earlier, {asker} asked:\n{}\n{reply}\n\n", marked(&exchange.first)?))
+    Ok(format!("Earlier, {asker} asked:\n{}\n{reply}\n\n", marked(content(&exchange.first)?)))
 }
 
 impl ModelPrompt {

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Mutex};
 
 use serde::Serialize;
 use talk2copilot_protocol::FileRead;
-use talk2copilot_workspace::RECEIVED;
+use talk2copilot_workspace::is_received;
 use ts_rs::TS;
 
 use crate::{
@@ -32,7 +32,7 @@ impl WorkStep {
         paths.dedup();
         let count = paths.len();
         // The colleague has named the files that they sent.
-        paths.retain(|path| !path.starts_with(RECEIVED));
+        paths.retain(|path| !is_received(path));
         paths.truncate(FILES_NAMED);
         Self::Reading { more: count - paths.len(), paths }
     }

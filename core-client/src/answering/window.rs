@@ -35,7 +35,7 @@ const THREAD_CUT: &str = "[Its start was left out to make room.]\n\n";
 const LEFT_OUT: &str = "[Earlier reads were left out to make room.]";
 
 /// One reply of the model, and what it was given in return.
-struct Round {
+struct ToolRound {
     turns: [Turn; 2],
     tokens: usize,
 }
@@ -48,7 +48,7 @@ pub(super) struct Window<'a> {
     /// Unlike the other earlier exchanges, it never gives way to reads.
     thread: String,
     briefing: String,
-    rounds: VecDeque<Round>,
+    rounds: VecDeque<ToolRound>,
     /// What the briefing or the newest round holds, until a request has carried it.
     unsent: Vec<Reading>,
     has_left_out: bool,
@@ -144,7 +144,7 @@ impl<'a> Window<'a> {
     /// `readings` are what `response` was made of.
     pub fn add_round(&mut self, reply: Turn, response: Turn, readings: Vec<Reading>) {
         let turns = [reply, response];
-        self.rounds.push_back(Round { tokens: turns.iter().map(turn_size).sum(), turns });
+        self.rounds.push_back(ToolRound { tokens: turns.iter().map(turn_size).sum(), turns });
         self.make_room();
         self.unsent = if self.rounds.is_empty() { Vec::new() } else { readings };
     }

@@ -32,7 +32,7 @@ pub use self::{
     answering::{Answering, HiddenPath, Preview, PreviewRequest, VisibleFiles},
     answers::{
         Answer, AnswerAction, AnswerSource, Answers, AnswersRequest, FoundAnswers, OfferedRoom,
-        ShareOffer, ShareRequest, Sharing,
+        ShareOffer, Sharing,
     },
     audit::{Audit, AuditRequest},
     colleagues::Colleagues,

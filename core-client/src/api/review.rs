@@ -10,7 +10,7 @@ use super::{
     tools::{Call, Outcome, Tools},
 };
 use crate::{
-    answering::check_once,
+    freshness::check_once,
     model::{Draft, DraftKind, Error, Origin, RequestId, Result, time},
     sending::{Approval, repliable},
     store::unless_damaged,
@@ -170,8 +170,8 @@ impl Unsent {
         Services { account, voice, .. }: &Services,
     ) -> Result<Self> {
         let route = route.map(|route| RouteView::new(route, *voice));
-        let share = kind.question().map(|id| account.store.read(|it| it.shares().of_question(id)));
-        let rooms = share.transpose()?.flatten().into_iter().flat_map(|share| share.rooms);
+        let share = account.store.read(|records| records.shares().replaced_by(&kind))?;
+        let rooms = share.into_iter().flat_map(|share| share.rooms);
         let (shared_with, body) = (rooms.map(|room| room.name).collect(), content.body);
         let (to, name, time) = (recipient.id, recipient.name, time::rfc3339(time));
         Ok(Self {

@@ -9,11 +9,13 @@ mod login;
 mod publisher;
 mod queue;
 mod relay_setup;
+mod requests;
 mod session;
 mod siblings;
 mod status;
 mod target;
 mod tls;
+mod wire;
 
 use std::{
     sync::{
@@ -24,7 +26,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use talk2copilot_protocol::{Listing, Operation, Visibility};
+use talk2copilot_protocol::{Availability, Listing, Operation, Visibility};
 use tokio::{
     sync::{Notify, mpsc, oneshot, watch},
     time::timeout,
@@ -40,7 +42,7 @@ use crate::{
     account::{Account, Connectivity},
     mail::transfers::Transfers,
     model::{
-        Error, LinkState, Result,
+        Error, LinkState, News, Result,
         limits::{DIAL_TIME, REQUEST_TIME},
     },
     store::Topics,
@@ -48,6 +50,8 @@ use crate::{
 
 /// Operations that may wait for their turn. Callers beyond that wait to get in.
 const QUEUED_REQUESTS: usize = 16;
+/// Closed workspaces whose waiting questions the user is told of.
+const WAITING_WORKSPACES: usize = 100;
 /// How long a caller waits for the retry that it asked for. A relay that is back answers sooner.
 const RETRY_TIME: Duration = Duration::from_secs(2);
 
@@ -57,7 +61,7 @@ pub enum ConnectionMode {
     Offline,
     /// Connects for one command, without showing the profile as online.
     OneShot,
-    /// ConnectionModes online, and gets events.
+    /// It stays online, and gets events.
     Resident,
 }
 
@@ -119,6 +123,33 @@ impl Link {
         let resident = self.mode == ConnectionMode::Resident
             || self.resident_siblings.load(Ordering::SeqCst) > 0;
         if resident { Visibility::Shown } else { Visibility::Hidden }
+    }
+
+    fn presence(&self) -> Result<(Visibility, Availability)> {
+        let (settings, environment) = (self.account.settings()?, self.account.environment());
+        let availability = match (settings.do_not_disturb, environment.idle) {
+            (true, _) => Availability::DoNotDisturb,
+            (false, true) => Availability::Away,
+            (false, false) => Availability::Available,
+        };
+        Ok((self.visibility(), availability))
+    }
+
+    fn note_waiting(&self, waiting: Waiting) {
+        let all = self.status().waiting;
+        let known = all.iter().any(|known| known.id == waiting.id);
+        if !known && all.len() >= WAITING_WORKSPACES {
+            return;
+        }
+        if !known && waiting.questions > 0 {
+            self.account
+                .lender
+                .tell(&News::Waiting { id: waiting.id.clone(), questions: waiting.questions });
+        }
+        self.update(|status| {
+            status.waiting.retain(|known| known.id != waiting.id);
+            status.waiting.extend((waiting.questions > 0).then_some(waiting));
+        });
     }
 
     fn update(&self, change: impl FnOnce(&mut LinkStatus)) {

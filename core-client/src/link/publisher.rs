@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use crate::{
     mail::{
         Mailer,
-        answers::{Round, Step},
+        answers::{Round, RoundStep},
     },
     model::Result,
 };
@@ -59,7 +59,7 @@ impl Publisher {
     }
 
     /// With the number of its round.
-    pub fn step(&mut self, mailer: &Mailer) -> Result<(Step, i64)> {
+    pub fn step(&mut self, mailer: &Mailer) -> Result<(RoundStep, i64)> {
         let now = mailer.account.clock.instant();
         self.last_progress = now;
         if let Some(round) = self.round.as_mut().filter(|round| round.can_step()) {
@@ -73,7 +73,7 @@ impl Publisher {
                 self.retry_pause = LONGEST_PAUSE.min(self.retry_pause * 2);
             }
         }
-        Ok((Step::Nothing, 0))
+        Ok((RoundStep::Nothing, 0))
     }
 
     pub fn note_members(&mut self, number: i64, members: Option<Vec<Member>>) {

@@ -1,28 +1,29 @@
 //! One logged-in connection. It moves frames; `mail` decides what they mean.
 
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
-use futures_util::{FutureExt, SinkExt, StreamExt};
+use futures_util::FutureExt;
 use talk2copilot_protocol::{
-    Availability, Class, Envelope, FromRelay, Listing, Operation, ToRelay, Visibility,
-    limits::SILENCE_LIMIT,
+    Availability, Class, Envelope, FromRelay, Operation, ToRelay, Visibility,
 };
 use tokio::{
-    sync::{mpsc, oneshot},
+    sync::mpsc,
     task::yield_now,
-    time::{Instant, sleep_until, timeout},
+    time::{Instant, sleep_until},
 };
-use tokio_tungstenite::tungstenite::{self, Message, protocol::CloseFrame};
+use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::{
     Link, RelaySetup, Request, Waiting,
     check_schedule::CheckSchedule,
     keeper::Experience,
     liveness::{self, IdleCuts, Pings},
-    login::{self, Socket},
+    login,
     publisher::Publisher,
     queue::Queue,
+    requests::{OpenRequests, Requester},
     target::Target,
+    wire::Wire,
 };
 use crate::{
     account::Account,
@@ -30,23 +31,17 @@ use crate::{
     failpoint,
     mail::{
         Directory, Mailer,
-        answers::Step,
+        answers::RoundStep,
         inbox,
         outbox::{self, Receipt},
         routes,
     },
     model::{Cause, Error, LinkState, Millis, News, RelayTrust, Result},
-    store::{Topics, lock, to_json},
+    store::{Topics, lock},
 };
 
 /// Frames that are taken in one go, so that a burst of presence costs one commit.
 const BURST: usize = 256;
-/// Operations that the relay has yet to answer.
-const OPEN_REQUESTS: usize = 32;
-/// One operation's list, over all its parts. That of all rooms is the longest.
-const LISTING_BYTES: usize = 16 << 20;
-/// Closed workspaces whose waiting questions the user is told of.
-const WAITING_WORKSPACES: usize = 100;
 /// How long a closing client goes on telling room mates of its answers. The next one does the rest.
 const LAST_ROUND_TIME: Duration = Duration::from_secs(2);
 
@@ -56,26 +51,12 @@ pub(super) enum Ended {
     Outdated,
 }
 
-enum Asker {
-    Caller(oneshot::Sender<Result<Listing>>),
-    Pending(Operation),
-    /// The round of sharing with this number.
-    Round(i64),
-}
-
-struct OpenRequest {
-    asker: Asker,
-    listing: Listing,
-    bytes: usize,
-    leaves_room: bool,
-}
-
 struct Session<'a> {
     link: &'a Link,
     account: &'a Account,
     target: &'a Target,
     relay_version: String,
-    socket: Socket,
+    wire: Wire,
     mailer: Mailer<'a>,
     directory: Directory,
     last_heard: Millis,
@@ -93,8 +74,7 @@ struct Session<'a> {
     /// The counter of the newest status sent, and of the newest sent before the last ping.
     status_sent: u32,
     status_pinged: u32,
-    requests: HashMap<u64, OpenRequest>,
-    last_request: u64,
+    requests: OpenRequests,
 }
 
 pub(super) async fn run(
@@ -139,22 +119,8 @@ pub(super) async fn run(
     if let Err(Error::ConnectionLost { .. }) = outcome {
         experience.idle_cuts.note_loss(system_time() - session.last_heard);
     }
-    for request in session.requests.into_values() {
-        if let Asker::Caller(caller) = request.asker {
-            caller.send(Err(super::unanswered())).ok();
-        }
-    }
+    session.requests.give_up();
     outcome
-}
-
-fn presence(link: &Link) -> Result<(Visibility, Availability)> {
-    let availability =
-        match (link.account.settings()?.do_not_disturb, link.account.environment().idle) {
-            (true, _) => Availability::DoNotDisturb,
-            (false, true) => Availability::Away,
-            (false, false) => Availability::Available,
-        };
-    Ok((link.visibility(), availability))
 }
 
 impl<'a> Session<'a> {
@@ -174,7 +140,7 @@ impl<'a> Session<'a> {
         }
         let (mut socket, challenge) = login::greet(&target.route, &tokens).await?;
         link.update(|status| status.relay_version = Some(challenge.version.clone()));
-        let presence = presence(link)?;
+        let presence = link.presence()?;
         let welcome =
             login::log_in(&mut socket, &challenge, target, tokens, presence.clone()).await?;
         RelaySetup(account).keep_policy(&target.relay.address, welcome.policy)?;
@@ -200,7 +166,7 @@ impl<'a> Session<'a> {
             account,
             target,
             relay_version: challenge.version,
-            socket,
+            wire: Wire(socket),
             mailer,
             directory,
             last_heard: system_time(),
@@ -215,8 +181,7 @@ impl<'a> Session<'a> {
             turn_ends: None,
             status_sent: status_told,
             status_pinged: status_told,
-            requests: HashMap::new(),
-            last_request: 0,
+            requests: OpenRequests::default(),
         })
     }
 
@@ -229,7 +194,7 @@ impl<'a> Session<'a> {
         loop {
             let has_chunk =
                 self.caught_up && self.queue.is_empty() && lock(&self.link.transfers).has_frame();
-            let takes_requests = self.caught_up && self.requests.len() < OPEN_REQUESTS;
+            let takes_requests = self.caught_up && !self.requests.is_full();
             self.checks.add(self.directory.returned.drain());
             let next_check = self.checks.due_at().filter(|_| self.is_ready_for_mail);
             if std::mem::take(&mut self.directory.has_moved) {
@@ -239,7 +204,7 @@ impl<'a> Session<'a> {
             let may_publish = self.is_ready_for_mail && self.queue.is_empty();
             let next_share = may_publish.then(|| self.publisher.wakes_at());
             tokio::select! {
-                frame = self.socket.next() => self.take_burst(frame).await?,
+                frame = self.wire.next() => self.take_burst(frame).await?,
                 topics = changes.next() => {
                     if topics.overlaps(Topics::ACCOUNT) && self.target.is_outdated(self.account) {
                         return self.say_goodbye().await.map(|()| Ended::Outdated);
@@ -258,14 +223,14 @@ impl<'a> Session<'a> {
                 Some(Request { operation, reply }) = requests.recv(), if takes_requests => {
                     // A caller that has given up must not find its operation done later.
                     if !reply.is_closed() {
-                        self.ask(operation, Asker::Caller(reply)).await?;
+                        self.ask(operation, Requester::Caller(reply)).await?;
                     }
                 }
                 () = sleep_until(self.pings.due()) => self.ping().await?,
                 () = async {}, if !self.queue.is_empty() => self.send_next().await?,
                 () = async {}, if has_chunk => {
                     let frame = lock(&self.link.transfers).next_frame(&self.mailer)?;
-                    self.send_sealed(frame).await?;
+                    self.wire.send_sealed(frame).await?;
                 }
                 () = self.account.clock.sleep_until_instant(next_share) => self.publish().await?,
                 () = self.link.transfers_tended.notified() => {}
@@ -280,7 +245,7 @@ impl<'a> Session<'a> {
     async fn take_burst(&mut self, first: Option<tungstenite::Result<Message>>) -> Result<()> {
         self.take(first).await?;
         for _ in 1..BURST {
-            let ready = self.directory.has_changes().then(|| self.socket.next().now_or_never());
+            let ready = self.directory.has_changes().then(|| self.wire.next().now_or_never());
             let Some(frame) = ready.flatten() else { break };
             self.take(frame).await?;
         }
@@ -338,16 +303,11 @@ impl<'a> Session<'a> {
                 outbox::note_receipt(&self.mailer, id, Receipt::Expired { maybe_delivered })
             }
             FromRelay::Waiting { id, questions } => {
-                self.note_waiting(Waiting { id, questions });
+                self.link.note_waiting(Waiting { id, questions });
                 Ok(())
             }
             FromRelay::Done { request, listing, more } => {
-                let Some(open) = self.requests.get_mut(&request) else { return Ok(()) };
-                open.bytes += to_json(&listing).len();
-                if open.bytes > LISTING_BYTES {
-                    return Err(Error::ConnectionLost { cause: Cause::EndlessList });
-                }
-                open.listing.extend(listing);
+                self.requests.add_part(request, listing)?;
                 if more { Ok(()) } else { self.answer(request, Ok(())) }
             }
             FromRelay::Denied { request, refusal } => self.answer(request, Err(refusal.into())),
@@ -366,27 +326,10 @@ impl<'a> Session<'a> {
             return self.send_signals().await;
         }
         // The status goes first: once the relay has the acknowledgement, it has the status too.
-        self.send_sealed(inbox::receive(&self.mailer, &envelope)?).await?;
+        self.wire.send_sealed(inbox::receive(&self.mailer, &envelope)?).await?;
         self.took_mail = true;
         let status = header.class == Class::Status;
-        self.send_control(ToRelay::Ack { from: header.peer_key, id: header.id, status }).await
-    }
-
-    fn note_waiting(&self, waiting: Waiting) {
-        let all = self.link.status().waiting;
-        let known = all.iter().any(|known| known.id == waiting.id);
-        if !known && all.len() >= WAITING_WORKSPACES {
-            return;
-        }
-        if !known && waiting.questions > 0 {
-            self.account
-                .lender
-                .tell(&News::Waiting { id: waiting.id.clone(), questions: waiting.questions });
-        }
-        self.link.update(|status| {
-            status.waiting.retain(|known| known.id != waiting.id);
-            status.waiting.extend((waiting.questions > 0).then_some(waiting));
-        });
+        self.wire.send_control(ToRelay::Ack { from: header.peer_key, id: header.id, status }).await
     }
 
     /// Sends whatever the records hold under `topics` that the relay has not had on this connection.
@@ -404,7 +347,7 @@ impl<'a> Session<'a> {
         }
         if is_general || topics.overlaps(Topics::STATUSES) {
             for (counter, status) in outbox::statuses_since(&self.mailer, self.status_sent)? {
-                self.send(Message::Binary(status)).await?;
+                self.wire.send_sealed([status]).await?;
                 self.status_sent = counter;
             }
         }
@@ -424,20 +367,20 @@ impl<'a> Session<'a> {
     }
 
     async fn tell_presence(&mut self) -> Result<()> {
-        let (visibility, availability) = presence(self.link)?;
+        let (visibility, availability) = self.link.presence()?;
         if self.presence == (visibility, availability.clone()) {
             return Ok(());
         }
         self.presence = (visibility, availability.clone());
-        self.send_control(ToRelay::Presence { visibility, availability }).await
+        self.wire.send_control(ToRelay::Presence { visibility, availability }).await
     }
 
     /// Starts the next one, and says whether all are done.
     async fn carry_out_pending_operations(&mut self) -> Result<bool> {
         let pending = self.account.store.read(|records| records.state())?.pending_operations;
         let Some(next) = pending.into_iter().next() else { return Ok(true) };
-        if !self.requests.values().any(|open| matches!(open.asker, Asker::Pending(_))) {
-            self.ask(next.clone(), Asker::Pending(next)).await?;
+        if !self.requests.has_pending_operation() {
+            self.ask(next.clone(), Requester::Pending(next)).await?;
         }
         Ok(false)
     }
@@ -445,7 +388,7 @@ impl<'a> Session<'a> {
     async fn send_next(&mut self) -> Result<()> {
         let parcel = self.queue.pop();
         let frame = parcel.map(|parcel| outbox::seal(&self.mailer, &parcel)).transpose()?;
-        self.send_sealed(frame.flatten()).await
+        self.wire.send_sealed(frame.flatten()).await
     }
 
     fn note_shares_among(&mut self, topics: Topics) {
@@ -458,32 +401,25 @@ impl<'a> Session<'a> {
         // A round seals for seconds on end, and the answerer may be waiting for this very thread.
         yield_now().await;
         match self.publisher.step(&self.mailer)? {
-            (Step::ListMembers(room), round) => {
-                self.ask(Operation::ListMembers { room }, Asker::Round(round)).await
+            (RoundStep::ListMembers(room), round) => {
+                self.ask(Operation::ListMembers { room }, Requester::Round(round)).await
             }
-            (Step::Send(frame), _) => self.send(Message::Binary(frame)).await,
-            (Step::Nothing, _) => Ok(()),
+            (RoundStep::Send(frame), _) => self.wire.send_sealed([frame]).await,
+            (RoundStep::Nothing, _) => Ok(()),
         }
     }
 
     async fn send_checks(&mut self) -> Result<()> {
         let checks = self.checks.take(&self.mailer)?;
-        self.send_sealed(checks).await
+        self.wire.send_sealed(checks).await
     }
 
     async fn send_signals(&mut self) -> Result<()> {
         loop {
             let signal = lock(&self.link.transfers).next_signal(&self.mailer);
             let Some(signal) = signal else { return Ok(()) };
-            self.send(Message::Binary(signal)).await?;
+            self.wire.send_sealed([signal]).await?;
         }
-    }
-
-    async fn send_sealed(&mut self, frames: impl IntoIterator<Item = bytes::Bytes>) -> Result<()> {
-        for frame in frames {
-            self.send(Message::Binary(frame)).await?;
-        }
-        Ok(())
     }
 
     async fn ping(&mut self) -> Result<()> {
@@ -492,7 +428,7 @@ impl<'a> Session<'a> {
         self.queue.retry_turned_back(|_| true);
         self.catch_up_with_records(Topics::ALL).await?;
         self.status_pinged = self.status_sent;
-        self.send(Message::Ping(bytes::Bytes::new())).await
+        self.wire.ping().await
     }
 
     /// Statuses get no receipt, but the relay reads in order: its pong or its close shows that it
@@ -501,31 +437,23 @@ impl<'a> Session<'a> {
         self.account.store.write(|records| records.questions().note_status_told(counter))
     }
 
-    async fn ask(&mut self, operation: Operation, asker: Asker) -> Result<()> {
-        let leaves_room = matches!(
-            operation,
-            Operation::LeaveRoom { .. } | Operation::DissolveRoom { .. } | Operation::Retire { .. }
-        );
-        self.directory.is_leaving |= leaves_room;
-        self.last_request += 1;
-        self.requests.insert(
-            self.last_request,
-            OpenRequest { asker, listing: Listing::default(), bytes: 0, leaves_room },
-        );
-        self.send_control(ToRelay::Request { request: self.last_request, operation }).await
+    async fn ask(&mut self, operation: Operation, requester: Requester) -> Result<()> {
+        let frame = self.requests.add(operation, requester);
+        self.directory.is_leaving = self.requests.leaves_a_room();
+        self.wire.send_control(frame).await
     }
 
     fn answer(&mut self, request: u64, outcome: Result<()>) -> Result<()> {
-        let Some(OpenRequest { asker, listing, .. }) = self.requests.remove(&request) else {
+        let Some((requester, listing)) = self.requests.close(request) else {
             return Ok(());
         };
-        self.directory.is_leaving = self.requests.values().any(|open| open.leaves_room);
-        match asker {
-            Asker::Caller(caller) => drop(caller.send(outcome.map(|()| listing))),
-            Asker::Round(round) => {
+        self.directory.is_leaving = self.requests.leaves_a_room();
+        match requester {
+            Requester::Caller(caller) => drop(caller.send(outcome.map(|()| listing))),
+            Requester::Round(round) => {
                 self.publisher.note_members(round, outcome.ok().map(|()| listing.members))
             }
-            Asker::Pending(operation) => {
+            Requester::Pending(operation) => {
                 let by = (&self.target.relay.address, &self.target.card.id);
                 let failure = outcome.err();
                 self.account.store.write(|records| {
@@ -551,43 +479,20 @@ impl<'a> Session<'a> {
                 biased;
                 () = sleep_until(end) => break,
                 () = clock.sleep_until_instant(Some(self.publisher.wakes_at())) => self.publish().await?,
-                frame = self.socket.next() => self.take_burst(frame).await?,
+                frame = self.wire.next() => self.take_burst(frame).await?,
             }
         }
         while !self.requests.is_empty() {
-            let frame = self.socket.next().await;
+            let frame = self.wire.next().await;
             self.take_burst(frame).await?;
         }
         self.say_goodbye().await
     }
 
-    /// Waits for the relay's own close, after which the id is free for the next connection.
     async fn say_goodbye(&mut self) -> Result<()> {
-        let normal = CloseFrame { code: 1000.into(), reason: "".into() };
-        self.send(Message::Close(Some(normal))).await?;
-        let echo = async {
-            while let Some(Ok(message)) = self.socket.next().await {
-                if message.is_close() {
-                    return true;
-                }
-            }
-            false
-        };
-        if timeout(Duration::from_secs(2), echo).await == Ok(true) {
+        if self.wire.close().await? {
             self.note_statuses_told(self.status_sent)?;
         }
         Ok(())
-    }
-
-    async fn send_control(&mut self, frame: ToRelay) -> Result<()> {
-        self.send(Message::text(frame.to_json())).await
-    }
-
-    async fn send(&mut self, message: Message) -> Result<()> {
-        let stalled = |_| Error::ConnectionLost { cause: Cause::RelayNotReading };
-        timeout(SILENCE_LIMIT, self.socket.send(message))
-            .await
-            .map_err(stalled)?
-            .map_err(login::broken)
     }
 }

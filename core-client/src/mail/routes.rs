@@ -12,7 +12,7 @@ use crate::{
         State,
         limits::TURN_TIME,
         millis,
-        route::{Journey, Reach, Step},
+        route::{Journey, Move, Reach},
     },
     store::{Entry, ProfileRecords, StoredRoute, unless_damaged},
 };
@@ -48,7 +48,7 @@ pub(crate) fn first_place(
     }
     let journey = Journey { reach, copies: Vec::new(), referrals: Vec::new(), turn_ends: None };
     Ok(match journey.next_step(records.now()) {
-        Step::Ask(place) => Some(place),
+        Move::Ask(place) => Some(place),
         _ => None,
     })
 }
@@ -71,16 +71,16 @@ fn advance_one(
         let journey = journey(records, id, &stored)?;
         let Some(current) = journey.current() else { break };
         match journey.next_step(records.now()) {
-            Step::Wait
+            Move::Wait
                 if stored.turn_ends.is_none() && current.standing().state != State::Outbox =>
             {
                 let end = Some(records.now() + millis(TURN_TIME));
                 return routes.set_turn_end(id, end).map(|()| end);
             }
-            Step::Wait => return Ok(stored.turn_ends),
-            Step::Ask(place) => ask(mailer, records, current, &stored, place)?,
-            Step::Rest(place) => return messages.make_current(id, place).map(|()| None),
-            Step::End(place) => return end(records, id, place).map(|()| None),
+            Move::Wait => return Ok(stored.turn_ends),
+            Move::Ask(place) => ask(mailer, records, current, &stored, place)?,
+            Move::Rest(place) => return messages.make_current(id, place).map(|()| None),
+            Move::End(place) => return end(records, id, place).map(|()| None),
         }
     }
     Ok(None)

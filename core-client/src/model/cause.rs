@@ -135,3 +135,8 @@ impl From<u64> for Size {
 pub(crate) fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&path.to_string_lossy())
 }
+
+/// As much of what someone has typed as an error repeats.
+pub(crate) fn start_of(typed: &str) -> String {
+    typed.chars().take(80).collect()
+}

@@ -80,6 +80,6 @@ pub(crate) fn resolve(to: Option<&str>, directory: Vec<Colleague>) -> Result<Col
         (!resembles, !each.online)
     });
     others.truncate(CANDIDATES);
-    let to = to.unwrap_or_default().chars().take(80).collect();
+    let to = super::start_of(to.unwrap_or_default());
     Err(Error::UnknownRecipient { to, candidates: others })
 }

@@ -42,7 +42,7 @@ pub(crate) use self::{
     addressee::{Addressee, addressee},
     breaker::{BreakerRule, Full},
     card_topics::CardTopics,
-    cause::lossy,
+    cause::{lossy, start_of},
     colleague::resolve,
     draft::{Draft, Origin},
     exchange::Exchange,

@@ -41,7 +41,7 @@ pub(crate) struct Journey {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum Move {
     /// The current recipient has their turn.
     Wait,
     Ask(u32),
@@ -58,15 +58,15 @@ impl Journey {
 
     /// Those who are offline come last, so that nobody returns to a question that was answered
     /// within the minute. They do get it then, since the asker may be gone when they return.
-    pub fn next_step(&self, now: Millis) -> Step {
+    pub fn next_step(&self, now: Millis) -> Move {
         if self.current().is_some_and(|copy| self.has_turn(copy, now)) {
-            return Step::Wait;
+            return Move::Wait;
         }
         let is_asked = |place: u32| self.copies.iter().any(|copy| copy.delivery.place == place);
         let unasked = (0..).zip(&self.reach);
         let unasked = unasked.filter(|(place, reach)| !is_asked(*place) && **reach != Reach::Gone);
         if let Some((place, _)) = unasked.min_by_key(|(_, reach)| **reach == Reach::Offline) {
-            return Step::Ask(place);
+            return Move::Ask(place);
         }
         let open = self.copies.iter().filter(|copy| copy.is_open());
         let likeliest = open.min_by_key(|copy| {
@@ -75,23 +75,23 @@ impl Journey {
             (reach == Reach::Gone, reach == Reach::Offline, is_held, copy.delivery.place)
         });
         if let Some(copy) = likeliest {
-            return Step::Rest(copy.delivery.place);
+            return Move::Rest(copy.delivery.place);
         }
         let declined = self.copies.iter().find(|copy| copy.is_replied());
         let telling = declined.or(self.current()).map_or(0, |copy| copy.delivery.place);
-        Step::End(self.referrals.first().copied().unwrap_or(telling))
+        Move::End(self.referrals.first().copied().unwrap_or(telling))
     }
 
     /// Whether the current copy is about to give way to another, or to the end.
     pub fn is_moving_on(&self, now: Millis) -> bool {
         match self.next_step(now) {
-            Step::Wait => false,
+            Move::Wait => false,
             // Until every copy has left, it is not true that everyone has been asked.
-            Step::Rest(place) => self.copies.iter().any(|copy| match copy.delivery.is_current {
+            Move::Rest(place) => self.copies.iter().any(|copy| match copy.delivery.is_current {
                 true => copy.delivery.place != place,
                 false => *copy.standing() == State::Outbox.into(),
             }),
-            Step::Ask(_) | Step::End(_) => true,
+            Move::Ask(_) | Move::End(_) => true,
         }
     }
 

@@ -5,9 +5,12 @@ use talk2copilot_protocol::{
     Body, CatalogEntry, Freshness, MessageId, OwnRoom, RelayId, RoomName,
     limits::{SHARED_ANSWER_BYTES, TITLE_CHARS},
 };
-use talk2copilot_workspace::RECEIVED;
+use talk2copilot_workspace::{RECEIVED, is_received};
 
-use super::{Content, Error, Millis, RequestId, Result, limits::CHECK_COUNTS_FOR, millis};
+use super::{
+    Content, Dealing, Error, Mail, Millis, Relation, RequestId, Result, limits::CHECK_COUNTS_FOR,
+    millis,
+};
 
 /// What the author's machine has last found of an answer's cited lines.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,6 +79,16 @@ impl Share {
     }
 }
 
+/// Whether the answer to this is the user's to share. That to a renewal replaces a shared one.
+pub(crate) fn may_share_answer_to(question: &Mail) -> bool {
+    question.is_incoming() && !question.is_stray_reply() && !question.is_renewal()
+}
+
+/// Whether the user is offered to ask an answer's author the same again.
+pub(crate) fn is_worth_asking_again(freshness: Freshness, author: Relation) -> bool {
+    freshness == Freshness::Changed && author.shares_room && author.allows(Dealing::Write)
+}
+
 /// What is shared of an answer. It holds nothing of the files that the asker has sent.
 pub(crate) fn shareable(mut content: Content) -> Result<Content> {
     if content.body.bytes() > SHARED_ANSWER_BYTES {
@@ -84,9 +97,9 @@ pub(crate) fn shareable(mut content: Content) -> Result<Content> {
     let Body { text, snippet, .. } = &content.body;
     let mut names_one = snippet.iter().chain([text]).any(|text| text.contains(RECEIVED));
     if let Some(provenance) = &mut content.provenance {
-        let read = provenance.files.extract_if(.., |file| file.path.starts_with(RECEIVED));
+        let read = provenance.files.extract_if(.., |file| is_received(&file.path));
         names_one |= read.filter(|file| file.quote.is_some()).count() > 0;
-        names_one |= provenance.unverified.iter().any(|file| file.path.starts_with(RECEIVED));
+        names_one |= provenance.unverified.iter().any(|file| is_received(&file.path));
     }
     if names_one { Err(Error::AboutAskersFile) } else { Ok(content) }
 }

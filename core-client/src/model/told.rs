@@ -36,7 +36,7 @@ pub(crate) struct Listed {
 
 /// What a room mate is sent in one round.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Update {
+pub(crate) struct Difference {
     pub answers: Vec<MessageId>,
     pub removed: Vec<MessageId>,
     pub shares: Option<Listed>,
@@ -108,40 +108,41 @@ impl Told {
     }
 
     /// None if they know all of this already.
-    pub fn update_to(&self, shares: Listed, replies: Listed) -> Option<Update> {
+    pub fn difference_to(&self, shares: Listed, replies: Listed) -> Option<Difference> {
         let had = &self.shares;
-        let mut update = Update { wanted_at: self.wanted_at, ..Update::default() };
+        let mut difference = Difference { wanted_at: self.wanted_at, ..Difference::default() };
         let is_due = had.was_sent() && had.is_worth_repeating_as(&shares);
         if had.is_in_doubt || had.entries != shares.entries || is_due {
             let new = shares.entries.iter().filter(|it| had.version_of(it.id) != Some(it.version));
             let gone = had.entries.iter().filter(|it| shares.version_of(it.id).is_none());
-            update.answers = new.map(|entry| entry.id).collect();
-            update.removed = gone.map(|entry| entry.id).collect();
-            update.shares = Some(shares);
+            difference.answers = new.map(|entry| entry.id).collect();
+            difference.removed = gone.map(|entry| entry.id).collect();
+            difference.shares = Some(shares);
         }
         let had = &self.replies;
         let is_news = had.is_in_doubt || had.not_current().ne(replies.not_current());
         if !replies.entries.is_empty() && (is_news || had.is_worth_repeating_as(&replies)) {
-            update.replies = Some(replies);
+            difference.replies = Some(replies);
         }
-        Some(update).filter(|it| it.shares.is_some() || it.replies.is_some())
+        Some(difference).filter(|it| it.shares.is_some() || it.replies.is_some())
     }
 
-    /// To be stored before the first frame leaves, since any part of the update may be all that arrives.
-    pub fn note_begun(&mut self, update: &Update) {
-        self.shares.entries.retain(|entry| !update.answers.contains(&entry.id));
+    /// To be stored before the first frame leaves, since any part of the difference may be all that arrives.
+    pub fn note_begun(&mut self, difference: &Difference) {
+        self.shares.entries.retain(|entry| !difference.answers.contains(&entry.id));
         let doubtful = |&id| CatalogEntry { id, version: DOUBTFUL, freshness: Freshness::Unknown };
-        self.shares.entries.extend(update.answers.iter().map(doubtful));
-        for entry in self.shares.entries.iter_mut().filter(|it| update.removed.contains(&it.id)) {
+        self.shares.entries.extend(difference.answers.iter().map(doubtful));
+        for entry in self.shares.entries.iter_mut().filter(|it| difference.removed.contains(&it.id))
+        {
             entry.version = DOUBTFUL;
         }
-        self.shares.is_in_doubt |= update.shares.is_some();
-        self.replies.is_in_doubt |= update.replies.is_some();
+        self.shares.is_in_doubt |= difference.shares.is_some();
+        self.replies.is_in_doubt |= difference.replies.is_some();
     }
 
-    /// The relay has stored every frame of the update, except for the answers in `refused`.
-    pub fn note_stored(&mut self, update: Update, refused: &[MessageId]) {
-        let Update { shares, replies, wanted_at, .. } = update;
+    /// The relay has stored every frame of the difference, except for the answers in `refused`.
+    pub fn note_stored(&mut self, difference: Difference, refused: &[MessageId]) {
+        let Difference { shares, replies, wanted_at, .. } = difference;
         if let Some(mut shares) = shares {
             for entry in shares.entries.iter_mut().filter(|entry| refused.contains(&entry.id)) {
                 entry.version = DOUBTFUL;
@@ -173,14 +174,14 @@ mod tests {
 
     fn told_of(shares: Listed) -> Told {
         let mut told = Told::default();
-        told.note_stored(told.update_to(shares, Listed::default()).unwrap(), &[]);
+        told.note_stored(told.difference_to(shares, Listed::default()).unwrap(), &[]);
         told
     }
 
     #[test]
     fn an_answer_travels_only_when_its_words_have_changed() {
         let told = told_of(listed(1, Freshness::Current, 0));
-        let sent = |shares| told.update_to(shares, Listed::default()).map(|it| it.answers);
+        let sent = |shares| told.difference_to(shares, Listed::default()).map(|it| it.answers);
         assert_eq!(sent(listed(1, Freshness::Current, DAY)), None);
         assert_eq!(sent(listed(1, Freshness::Current, DAY + 1)), Some(vec![]));
         assert_eq!(sent(listed(1, Freshness::Changed, 0)), Some(vec![]));
@@ -190,25 +191,25 @@ mod tests {
     #[test]
     fn what_may_have_arrived_before_a_crash_is_still_taken_back() {
         let mut told = Told::default();
-        let update = told.update_to(listed(1, Freshness::Current, 0), Listed::default());
-        told.note_begun(&update.unwrap());
-        assert_eq!(told.update_to(Listed::default(), Listed::default()).unwrap().removed, [ID]);
+        let difference = told.difference_to(listed(1, Freshness::Current, 0), Listed::default());
+        told.note_begun(&difference.unwrap());
+        assert_eq!(told.difference_to(Listed::default(), Listed::default()).unwrap().removed, [ID]);
     }
 
     #[test]
     fn what_may_have_been_taken_back_before_a_crash_is_sent_again() {
         let shares = listed(1, Freshness::Current, 0);
         let mut told = told_of(shares.clone());
-        told.note_begun(&told.update_to(Listed::default(), Listed::default()).unwrap());
-        assert_eq!(told.update_to(shares, Listed::default()).unwrap().answers, [ID]);
+        told.note_begun(&told.difference_to(Listed::default(), Listed::default()).unwrap());
+        assert_eq!(told.difference_to(shares, Listed::default()).unwrap().answers, [ID]);
     }
 
     #[test]
     fn a_removal_is_repeated_but_someone_who_never_had_anything_is_sent_nothing() {
         let nothing = |now| Listed::new(Vec::new(), now);
-        let is_sent = |told: &Told, now| told.update_to(nothing(now), nothing(now)).is_some();
+        let is_sent = |told: &Told, now| told.difference_to(nothing(now), nothing(now)).is_some();
         let mut told = told_of(listed(1, Freshness::Current, 0));
-        told.note_stored(told.update_to(nothing(5), nothing(5)).unwrap(), &[]);
+        told.note_stored(told.difference_to(nothing(5), nothing(5)).unwrap(), &[]);
         assert_eq!([6, DAY + 6].map(|now| is_sent(&told, now)), [false, true]);
         told.note_parted();
         assert!(is_sent(&told, 6) && !is_sent(&Told::default(), 9 * DAY));
@@ -217,14 +218,14 @@ mod tests {
     #[test]
     fn a_want_that_overtakes_the_catalogs_receipt_still_counts() {
         let (mut told, later) = (told_of(listed(1, Freshness::Current, 0)), 2 * DAY);
-        let update_of = |told: &Told| {
-            told.update_to(listed(1, Freshness::Current, later), Listed::default()).unwrap()
+        let difference_of = |told: &Told| {
+            told.difference_to(listed(1, Freshness::Current, later), Listed::default()).unwrap()
         };
-        let repeated = update_of(&told);
+        let repeated = difference_of(&told);
         told.note_begun(&repeated);
         assert!(told.note_wanted(later));
         told.note_stored(repeated, &[]);
-        assert_eq!(update_of(&told).answers, [ID]);
+        assert_eq!(difference_of(&told).answers, [ID]);
     }
 
     #[test]

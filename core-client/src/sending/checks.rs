@@ -123,6 +123,25 @@ impl Checks<'_> {
         Ok(Checked { forwards, ..self.checked(DraftKind::Question, recipient, body) })
     }
 
+    /// The same again for an answer's author: the user's own question, or a shared answer's title.
+    pub async fn repeat(&self, request_id: &str) -> Result<Checked> {
+        let store = &self.account.store;
+        let copy = request_id.parse().ok().map(|id| store.person(|me| me.shelves().named(&id)));
+        let Some(copy) = copy.transpose()?.flatten() else {
+            let body = store.read(|records| match records.messages().named(request_id)? {
+                theirs if theirs.is_incoming() => Err(Error::NotOutgoing { id: theirs.message.id }),
+                ours => Ok(records.messages().content(ours.id())?.body),
+            })?;
+            return self.question(None, Some(request_id), body).await;
+        };
+        let body = checked_body(&copy.title, None, None)?;
+        let checked = self.question(Some(copy.author.id.as_str()), None, body).await?;
+        match checked.draft.recipient.key == copy.author.key {
+            true => Ok(checked),
+            false => Err(Error::RecipientChanged { id: copy.author.id }),
+        }
+    }
+
     /// The reply notes how the workspace stands at this moment.
     pub async fn reply(&self, request_id: &str, corrects: bool, body: Body) -> Result<Checked> {
         if corrects {

@@ -18,19 +18,21 @@ use std::sync::Arc;
 use talk2copilot_protocol::Author;
 
 use self::guard::SecretGuard;
-pub use self::snippet::Snippet;
+use self::shares::{ApprovedShare, Candidate};
 pub(crate) use self::{
     checks::{Checked, Checks, checked_body, checked_keywords},
     commit::commit_reply,
     guard::secret_in_quotes,
     questions::{correctable, forwardable, repliable, withdrawable},
 };
+pub use self::{shares::ShareRequest, snippet::Snippet};
 use crate::{
     account::Account,
     link::Link,
     mail::withdrawals::withdraw_open_copies,
     model::{
         Content, Draft, DraftKind, Error, Millis, Origin, RequestId, Result, citations::Sources,
+        sharing::title_of,
     },
 };
 
@@ -122,6 +124,18 @@ impl Sender {
     /// Sends what a person has typed, or what a host's own approval of tools stands for.
     pub async fn send(&self, checked: Checked, by: Author) -> Result<RequestId> {
         self.commit(checked, by, false).await
+    }
+
+    /// Checks a person's wish to share an answer. Nothing leaves until the result is committed.
+    pub async fn approve_share(
+        &self,
+        candidate: &Candidate,
+        request: &ShareRequest,
+    ) -> Result<ApprovedShare> {
+        let chosen = candidate.choose(&self.account, &self.link, request).await?;
+        let title = title_of(chosen.title.as_deref(), &candidate.content.body);
+        let guard_override = self.guard.pass_shared(&title, &candidate.content).await?;
+        Ok(ApprovedShare { guard_override, ..chosen })
     }
 
     /// Takes a question back from everyone who has it, and gives its id. This needs no connection,

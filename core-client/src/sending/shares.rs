@@ -1,18 +1,40 @@
 //! Sharing an answer with rooms, and taking it back. Only a person's own act leads here.
 
+use std::time::Duration;
+
+use data_encoding::HEXLOWER;
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
 use talk2copilot_protocol::{
     FileRead, MessageId, Operation, RoomName, fold, limits::SHELF_ANSWERS,
 };
+use ts_rs::TS;
 
 use crate::{
     account::Account,
     link::Link,
     model::{
-        Content, Counterpart, Direction, Error, LastCheck, Mail, Origin, RequestId, Result, Share,
-        SharedRoom, sharing::shareable,
+        Content, Counterpart, Direction, Error, LastCheck, LinkState, Mail, Origin, RequestId,
+        Result, Share, SharedRoom,
+        sharing::{as_title, checked_title, may_share_answer_to, shareable, title_of},
     },
-    store::{Entry, EntryKind, ProfileRecords},
+    store::{Entry, EntryKind, ProfileRecords, Topics, to_json},
 };
+
+/// How long a call waits for the relay to store a change for every room mate.
+const PUBLISHING_TIME: Duration = Duration::from_secs(20);
+
+#[derive(Debug, Clone, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct ShareRequest {
+    pub request_id: String,
+    /// Without one, a shared answer keeps its title. A blank one is the answer's first sentence.
+    pub title: Option<String>,
+    /// Without them, the rooms that the user has in common with the asker.
+    pub rooms: Option<Vec<String>>,
+    /// From the offer that the user was shown, so that no other answer is shared in its place.
+    pub seen: Option<String>,
+}
 
 /// An answer that could be shared, before anyone has chosen its title and rooms.
 pub(crate) struct Candidate {
@@ -28,11 +50,8 @@ pub(crate) struct Candidate {
 impl Candidate {
     /// What is shared already is shared again as it is, perhaps under another title.
     pub fn named(account: &Account, records: &ProfileRecords, typed: &str) -> Result<Self> {
-        if !account.policy()?.sharing {
-            return Err(Error::SharingForbidden);
-        }
-        let earlier = typed.parse().ok().map(|id| records.shares().of_question(&id)).transpose()?;
-        if let Some(share) = earlier.flatten() {
+        check_allowed(account)?;
+        if let Some(share) = records.shares().named(typed)? {
             return Ok(Self {
                 request_id: share.request_id.clone(),
                 question: records.messages().get(&share.request_id)?,
@@ -43,7 +62,7 @@ impl Candidate {
         }
         let question = records.messages().named(typed)?;
         let id = question.id().clone();
-        if !question.is_incoming() || question.is_stray_reply() || question.is_renewal() {
+        if !may_share_answer_to(&question) {
             return Err(Error::NothingToShare { id });
         }
         if records.shares().all()?.len() >= SHELF_ANSWERS {
@@ -57,6 +76,53 @@ impl Candidate {
         };
         let content = shareable(content)?;
         Ok(Self { request_id: id, question: Some(question), content, revision, earlier: None })
+    }
+
+    /// What an approval names. Sending a draft adds only who has approved it and when, so the
+    /// digest stays the same.
+    pub fn digest(&self) -> String {
+        let Content { body, provenance, .. } = &self.content;
+        let sources = provenance.as_ref().map(|it| (&it.files, &it.unverified, &it.commit));
+        HEXLOWER.encode(&Sha256::digest(to_json(&(body, sources))))
+    }
+
+    /// The title that the user is shown, and may edit.
+    pub fn offered_title(&self, account: &Account) -> Result<String> {
+        Ok(match (&self.earlier, &self.question) {
+            (None, Some(question)) => {
+                as_title(&account.store.read(|it| it.messages().content(question.id()))?.body.text)
+            }
+            (share, _) => {
+                title_of(share.as_ref().and_then(|it| it.title.as_deref()), &self.content.body)
+            }
+        })
+    }
+
+    /// Settles its title and rooms, if it is what the user has seen. The secret guard comes next.
+    pub(super) async fn choose(
+        &self,
+        account: &Account,
+        link: &Link,
+        request: &ShareRequest,
+    ) -> Result<ApprovedShare> {
+        let digest = self.digest();
+        if request.seen.as_ref().is_some_and(|seen| *seen != digest) {
+            return Err(Error::AnswerReplaced);
+        }
+        let title = match &request.title {
+            Some(typed) => checked_title(typed)?,
+            None => self.earlier.as_ref().and_then(|share| share.title.clone()),
+        };
+        let joined = joined_rooms(account)?;
+        let rooms = match &request.rooms {
+            Some(typed) => named_rooms(typed, &joined)?,
+            None => self.usual_rooms(account, link, &joined).await?,
+        };
+        if rooms.is_empty() {
+            return Err(Error::NoRoomToShare { rooms: names(&joined) });
+        }
+        let request_id = self.request_id.clone();
+        Ok(ApprovedShare { request_id, digest, title, rooms, guard_override: None })
     }
 
     /// The rooms that it goes to unless the user names others.
@@ -92,6 +158,63 @@ impl Candidate {
     }
 }
 
+/// A person's yes to sharing the answer with this digest.
+pub(crate) struct ApprovedShare {
+    pub(super) request_id: RequestId,
+    pub(super) digest: String,
+    pub(super) title: Option<String>,
+    pub rooms: Vec<SharedRoom>,
+    /// What the secret guard had found, if the user wants it shared all the same.
+    pub(super) guard_override: Option<String>,
+}
+
+impl ApprovedShare {
+    /// Gives the version of the shelf that holds it.
+    pub fn commit(self, account: &Account) -> Result<i64> {
+        let Self { request_id, digest, title, rooms, guard_override } = self;
+        account.store.write(|records| {
+            // The user may have taken minutes over the guard's question.
+            let now = Candidate::named(account, records, request_id.as_str())?;
+            if now.digest() != digest {
+                return Err(Error::AnswerReplaced);
+            }
+            let Candidate { request_id, content, earlier, .. } = now;
+            let share = Share {
+                id: earlier.as_ref().map_or_else(|| MessageId(rand::random()), |share| share.id),
+                request_id,
+                title,
+                version: 0,
+                relay: records.state()?.relay.ok_or(Error::NoRelay)?.id,
+                rooms,
+                renewal: earlier.and_then(|share| share.renewal),
+                check: LastCheck::default(),
+            };
+            record(account, records, &share, Some(&content), guard_override)?;
+            records.shares().put(&share, &content)
+        })
+    }
+}
+
+pub(crate) fn check_allowed(account: &Account) -> Result<()> {
+    account.policy()?.sharing.then_some(()).ok_or(Error::SharingForbidden)
+}
+
+/// Waits until the relay has this version of the shelf for every room mate, and says whether it has.
+pub(crate) async fn is_published(account: &Account, link: &Link, version: i64) -> Result<bool> {
+    let changes = account.store.changes.subscribe(Topics::FIGURES | Topics::LINK);
+    let published = async {
+        link.settled().await?;
+        while account.store.read(|records| records.shares().shelf())?.published < version {
+            if matches!(link.status().state, LinkState::Trouble | LinkState::Offline) {
+                return Ok(false);
+            }
+            changes.next().await;
+        }
+        Ok(true)
+    };
+    account.clock.within(PUBLISHING_TIME, published).await.unwrap_or(Ok(false))
+}
+
 /// The rooms that this workspace shows in, as the relay has last named them.
 pub(crate) fn joined_rooms(account: &Account) -> Result<Vec<SharedRoom>> {
     let state = account.store.read(|records| records.state())?;
@@ -103,7 +226,7 @@ pub(crate) fn joined_rooms(account: &Account) -> Result<Vec<SharedRoom>> {
     rooms.collect::<Option<_>>().ok_or(Error::SharingUnsupported)
 }
 
-pub(crate) fn named_rooms(typed: &[String], joined: &[SharedRoom]) -> Result<Vec<SharedRoom>> {
+fn named_rooms(typed: &[String], joined: &[SharedRoom]) -> Result<Vec<SharedRoom>> {
     let mut rooms = Vec::new();
     for name in typed {
         let wanted = fold(name.parse::<RoomName>()?.as_str());
@@ -119,28 +242,6 @@ pub(crate) fn named_rooms(typed: &[String], joined: &[SharedRoom]) -> Result<Vec
 
 pub(crate) fn names(rooms: &[SharedRoom]) -> Vec<String> {
     rooms.iter().map(|room| room.name.to_string()).collect()
-}
-
-/// Gives the version of the shelf that holds it. `guard_override` names what the user has let through.
-pub(crate) fn commit_share(
-    account: &Account,
-    records: &ProfileRecords,
-    Candidate { request_id, content, earlier, .. }: Candidate,
-    (title, rooms): (Option<String>, Vec<SharedRoom>),
-    guard_override: Option<String>,
-) -> Result<i64> {
-    let share = Share {
-        id: earlier.as_ref().map_or_else(|| MessageId(rand::random()), |share| share.id),
-        request_id,
-        title,
-        version: 0,
-        relay: records.state()?.relay.ok_or(Error::NoRelay)?.id,
-        rooms,
-        renewal: earlier.and_then(|share| share.renewal),
-        check: LastCheck::default(),
-    };
-    record(account, records, &share, Some(&content), guard_override)?;
-    records.shares().put(&share, &content)
 }
 
 /// Gives the version of the shelf that is without it.

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// Where our mail is, while a call waits.
-pub(crate) enum Update {
+pub(crate) enum Whereabouts {
     Standing { to: ProfileId, standing: Standing },
     Transfer(Transfer),
 }
@@ -40,7 +40,7 @@ pub(crate) struct Waiter<'a> {
     pub link: &'a Link,
     /// When the host cuts the call off, however long the relay and the user have taken before.
     pub deadline: Option<Instant>,
-    pub report: &'a (dyn Fn(Update) + Send + Sync),
+    pub report: &'a (dyn Fn(Whereabouts) + Send + Sync),
 }
 
 /// Unlike a message, a file is given up when its call is: that is the user's Cancel.
@@ -68,7 +68,7 @@ impl Waiter<'_> {
                 return self.conclude(look, ending, wait);
             }
             if reported.replace(look.standing.clone()).as_ref() != Some(&look.standing) {
-                (self.report)(Update::Standing {
+                (self.report)(Whereabouts::Standing {
                     to: look.mail.delivery.peer.id,
                     standing: look.standing,
                 });
@@ -102,7 +102,7 @@ impl Waiter<'_> {
             if let Some(transfer) =
                 transfer.filter(|now| reported.replace(now.done) != Some(now.done))
             {
-                (self.report)(Update::Transfer(transfer));
+                (self.report)(Whereabouts::Transfer(transfer));
             }
             tokio::select! {
                 _ = changes.next() => {}

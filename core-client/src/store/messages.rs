@@ -10,7 +10,7 @@ use super::{
 };
 use crate::model::{
     Attachment, Content, Counterpart, Delivery, Direction, Error, Exchange, Mail, Message,
-    RequestId, Result, Standing, State, StateReason,
+    RequestId, Result, Standing, State, StateReason, start_of,
 };
 
 pub(crate) struct Messages<'a>(pub(super) &'a Sql<'a>);
@@ -195,7 +195,7 @@ impl Messages<'_> {
     /// The question or file that a person or a model has named.
     pub fn named(&self, typed: &str) -> Result<Mail> {
         let found = typed.parse().ok().map(|id| self.get(&id)).transpose()?.flatten();
-        let unknown = || Error::UnknownRequest { request_id: typed.chars().take(80).collect() };
+        let unknown = || Error::UnknownRequest { request_id: start_of(typed) };
         found.filter(|mail| mail.message.refers_to.is_none()).ok_or_else(unknown)
     }
 

@@ -9,7 +9,7 @@ use super::{
     Topics, answers, contents,
     sql::{Sql, to_json, unless_damaged},
 };
-use crate::model::{Content, Error, LastCheck, RequestId, Result, Share, told::Told};
+use crate::model::{Content, DraftKind, Error, LastCheck, RequestId, Result, Share, told::Told};
 
 pub(crate) struct Shares<'a>(pub(super) &'a Sql<'a>);
 
@@ -50,6 +50,16 @@ impl Shares<'_> {
     /// The share that this question, or a renewal with this id, belongs to.
     pub fn of_question(&self, id: &RequestId) -> Result<Option<Share>> {
         Ok(self.select("?1 IN (request_id, renewal)", [id.as_str()])?.pop())
+    }
+
+    /// Takes the id as a person or a model typed it.
+    pub fn named(&self, typed: &str) -> Result<Option<Share>> {
+        typed.parse().ok().map_or(Ok(None), |id| self.of_question(&id))
+    }
+
+    /// The share that sending this draft would replace in its rooms.
+    pub fn replaced_by(&self, draft: &DraftKind) -> Result<Option<Share>> {
+        draft.question().map_or(Ok(None), |id| self.of_question(id))
     }
 
     /// The numbers that they have in the index of answers.

@@ -6,12 +6,13 @@ use regex::Regex;
 
 /// Each part may use only those before it, so no import can form a cycle. Beside each stands what
 /// it must not mention although it comes earlier, or is a library.
-const LAYERS: [(&str, &[&str]); 11] = [
+const LAYERS: [(&str, &[&str]); 12] = [
     ("model", &["std::fs", "fs::", "tokio", "rusqlite", "::now()", "fluent"]),
     ("failpoint", &[]),
     ("clock", &[]),
     ("store", &["tungstenite"]),
     ("account", &["rusqlite", "tungstenite"]),
+    ("freshness", &["rusqlite", "tungstenite"]),
     ("mail", &["rusqlite", "tungstenite", "tokio::net"]),
     ("link", &["rusqlite"]),
     ("sending", &["rusqlite", "tungstenite"]),

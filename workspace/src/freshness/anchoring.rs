@@ -6,8 +6,9 @@ use talk2copilot_protocol::{Citation, Provenance};
 
 use super::{Cited, LineAnchor, Place, text::Text};
 use crate::{
-    Deadline, LINE_CUT, RECEIVED, Workspace,
+    Deadline, LINE_CUT, Workspace,
     git::{Part, Presence, Versions},
+    is_received,
 };
 
 const ANCHORING_TIME: Duration = Duration::from_secs(10);
@@ -32,7 +33,7 @@ impl Workspace {
             return LineAnchor::default();
         }
         let own = provenance.files.iter();
-        let mut left = Vec::from_iter(own.filter(|it| it.path.split('/').next() != Some(RECEIVED)));
+        let mut left = Vec::from_iter(own.filter(|it| !is_received(&it.path)));
         let (parts, mut ranges) = (Part::with_plain_folders(self), Vec::new());
         let deadline = Deadline::after(ANCHORING_TIME);
         let name = provenance.repository.as_ref().map(OsStr::new);

@@ -37,54 +37,54 @@ impl Workspace {
     ) -> Vec<Option<Verdict>> {
         let (mut updated, deadline) = (anchors.to_vec(), Deadline::after(CHECKING_TIME));
         let parts = Part::with_plain_folders(self);
-        let mut round = Round {
+        let mut pass = Pass {
             verdicts: vec![Some(Current); anchors.len()],
             known: mem::take(&mut watch.findings),
-            ..Round::default()
+            ..Pass::default()
         };
         let mut ranges_of = Vec::from_iter(parts.iter().map(|_| Vec::new()));
         let part_of = |cited: &Cited| {
             parts.iter().position(|it| it.repository.to_string_lossy() == cited.top)
         };
         for (answer, anchor) in updated.iter_mut().enumerate() {
-            round.note(answer, Some(if anchor.is_empty() { Unknown } else { Current }));
+            pass.note(answer, Some(if anchor.is_empty() { Unknown } else { Current }));
             let is_elsewhere = |it: &Cited| part_of(it).is_none() && Path::new(&it.top).is_dir();
             if !anchor.is_empty() && anchor.ranges.iter().all(is_elsewhere) {
-                round.note(answer, None);
+                pass.note(answer, None);
             }
             for cited in &mut anchor.ranges {
                 match part_of(cited) {
                     Some(part) if cited.place.is_some() => ranges_of[part].push((answer, cited)),
-                    _ => round.note(answer, Some(Unknown)),
+                    _ => pass.note(answer, Some(Unknown)),
                 }
             }
         }
         for (part, ranges) in parts.iter().zip(ranges_of).filter(|(_, it)| !it.is_empty()) {
-            round.check(Versions::new(self, part, deadline), ranges);
+            pass.check(Versions::new(self, part, deadline), ranges);
         }
         *watch = Watch {
-            stamps: Some(round.stamps),
-            retry: round.pause.map(|pause| Instant::now() + pause),
-            findings: round.findings,
+            stamps: Some(pass.stamps),
+            retry: pass.pause.map(|pause| Instant::now() + pause),
+            findings: pass.findings,
         };
         let verdict = |(freshness, (old, new)): (Option<Freshness>, (&LineAnchor, LineAnchor))| {
             Some(Verdict { freshness: freshness?, anchor: (new != *old).then_some(new) })
         };
-        round.verdicts.into_iter().zip(anchors.iter().zip(updated)).map(verdict).collect()
+        pass.verdicts.into_iter().zip(anchors.iter().zip(updated)).map(verdict).collect()
     }
 }
 
 #[derive(Default)]
-struct Round {
+struct Pass {
     verdicts: Vec<Option<Freshness>>,
     stamps: Stamps,
     pause: Option<Duration>,
-    /// Those of the last round, and those of this one.
+    /// Those of the last pass, and those of this one.
     known: Findings,
     findings: Findings,
 }
 
-impl Round {
+impl Pass {
     fn note(&mut self, answer: usize, range: Option<Freshness>) {
         let verdict = &mut self.verdicts[answer];
         *verdict = verdict.zip(range).map(|(others, range)| others.max(range));

@@ -37,7 +37,7 @@ impl Reach {
 pub(super) struct Past {
     pub reach: Reach,
     /// Each commit that changed the file, the oldest first.
-    pub steps: Vec<Step>,
+    pub steps: Vec<PastChange>,
     /// The blobs of a file that has since moved to a hidden name.
     pub moved: HashSet<String>,
     /// Whether a file of this name has ever moved so, or gone for good. Other branches may still
@@ -49,7 +49,7 @@ pub(super) struct Past {
     pub earlier_name: Option<(String, String)>,
 }
 
-pub(super) struct Step {
+pub(super) struct PastChange {
     pub commit: String,
     pub change: Change,
 }
@@ -74,7 +74,7 @@ pub(super) fn trace(
         let is_unpushed = branches.is_unpushed(&commit.id);
         for change in commit.changes {
             if let Some(past) = pasts.get_mut(&change.path) {
-                let step = Step { commit: commit.id.clone(), change };
+                let step = PastChange { commit: commit.id.clone(), change };
                 past.add(step, is_unpushed, moves, sight);
             }
         }
@@ -100,7 +100,7 @@ impl Past {
     }
 
     /// `moves` are the renames, copies and deletions of the step's commit.
-    fn add(&mut self, step: Step, is_unpushed: bool, moves: &[Change], sight: &mut Sight) {
+    fn add(&mut self, step: PastChange, is_unpushed: bool, moves: &[Change], sight: &mut Sight) {
         let Change { path, old, new, .. } = &step.change;
         let targets = moves.iter().filter(|each| each.from.as_ref() == Some(path));
         let targets = Vec::from_iter(targets.map(|each| sight.presence(&each.path)));

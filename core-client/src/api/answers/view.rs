@@ -6,7 +6,10 @@ use ts_rs::TS;
 
 use crate::{
     account::Account,
-    model::{Content, Counterpart, Dealing, Millis, RequestId, Result, time},
+    model::{
+        Content, Counterpart, Dealing, Millis, RequestId, Result, sharing::is_worth_asking_again,
+        time,
+    },
     sending::shares::own_counterpart,
     store::{AnswerPlace, KeptAnswer, OwnAnswer, ProfileRecords},
     text::{Phrase, Voice},
@@ -56,6 +59,8 @@ pub struct Answer {
     pub(super) author_key: PersonKey,
     #[serde(skip)]
     pub(super) time: Millis,
+    #[serde(skip)]
+    pub(super) has_quotes: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -104,7 +109,7 @@ impl Viewer<'_> {
         let can_ask = self.records.room_mates().find(&author)?.is_some();
         let mut answer =
             self.answer(id, AnswerSource::Shared, title, content, (author, answered_at));
-        let asks_again = can_ask && answer.freshness == Freshness::Changed;
+        let asks_again = can_ask && is_worth_asking_again(answer.freshness, relation);
         answer.actions.extend(asks_again.then_some(AnswerAction::AskAgain));
         answer.actions.extend((!relation.shares_room).then_some(AnswerAction::Forget));
         Ok(Some(answer))
@@ -145,8 +150,7 @@ impl Viewer<'_> {
             false => (AnswerSource::Received, question.delivery.peer),
         };
         let mut answer = self.answer(id, source, title, content, (author, reply.message.time));
-        let asks_again =
-            !is_given && relation.shares_room && answer.freshness == Freshness::Changed;
+        let asks_again = !is_given && is_worth_asking_again(answer.freshness, relation);
         answer.actions.extend((is_given && may_share).then_some(AnswerAction::Share));
         answer.actions.extend(asks_again.then_some(AnswerAction::AskAgain));
         Ok(Some(answer))
@@ -162,6 +166,7 @@ impl Viewer<'_> {
     ) -> Answer {
         let (check, explanation) =
             (content.check.unwrap_or_default(), Phrase::for_freshness(&content));
+        let has_quotes = content.has_quotes();
         let Content { body, provenance, .. } = content;
         let stated = provenance.as_ref().and_then(|it| it.answered_at.as_deref());
         let time = stated.map_or(stored_at, |_| time::stated_or(stated, self.records.now()));
@@ -185,6 +190,7 @@ impl Viewer<'_> {
             truncated: false,
             author_key: author.key,
             time,
+            has_quotes,
         }
     }
 }

@@ -14,8 +14,8 @@ use super::{
     Answering, Answers, AnswersRequest, Audit, AuditRequest, Check, Colleagues, Configuration,
     Conversation, Conversations, Decision, Doctor, Files, FoundAnswers, InviteLine, Offboarding,
     Options, Preview, PreviewRequest, Profile, ProfileSummary, Profiles, Prompt, Relay, Review,
-    Rooms, Services, ShareOffer, ShareRequest, Sharing, Status, Update, UpdateOffer, Updates,
-    VisibleFiles, Warnings, catch_panic,
+    Rooms, Services, ShareOffer, Sharing, Status, Update, UpdateOffer, Updates, VisibleFiles,
+    Warnings, catch_panic,
     conversations::{LocalSource, Overview, OverviewRequest},
     tools::{
         Audience, Call, Outcome, Progress, Proposal, Recipient, ReplyMessage, SendMessage, Tool,
@@ -29,6 +29,7 @@ use crate::{
     link::{Connection, ConnectionMode},
     mail::transfers::Transfer,
     model::{Cause, Choice, Colleague, Error, RequestId, Result},
+    sending::ShareRequest,
     store::AuditEntry,
     text::{Failure, Language, Naming, Reader, Voice},
 };

@@ -10,7 +10,9 @@ use crate::{
     mail::outbox,
     model::{
         Content, Dealing, Direction, Draft, Exchange, Mail, Message, Relation, RequestId, Result,
-        Standing, State, Work, time,
+        Standing, State, Work,
+        sharing::{is_worth_asking_again, may_share_answer_to},
+        time,
         who_may_reply::{check_we_may_correct, check_we_may_reply},
     },
     sending::{forwardable, secret_in_quotes, shares::names},
@@ -204,7 +206,8 @@ pub(crate) fn view(
         .reply()
         .map(|reply| messages.content(reply.id()).map(|it| Reply::new(reply, it)))
         .transpose()?;
-    let has_changed = reply.as_ref().is_some_and(|it| it.freshness == Some(Freshness::Changed));
+    let freshness = reply.as_ref().and_then(|it| it.freshness).unwrap_or(Freshness::Unknown);
+    let has_changed = freshness == Freshness::Changed;
     let saved_name = first.message.file.as_ref().and_then(|file| file.saved_name.as_ref());
     let saved_path = (saved_name.filter(|_| first.is_incoming()))
         .map(|name| account.places.files().join(name))
@@ -253,11 +256,14 @@ pub(crate) fn view(
         first.is_incoming().then(|| records.shares().of_question(first.id())).transpose()?;
     let (share, mut actions) = (share.flatten(), actions(records, &exchange, asker)?);
     let has_answer = draft.is_some() || exchange.reply().is_some_and(|reply| !reply.is_decline());
-    if first.is_incoming() && has_answer && !first.is_renewal() {
+    if has_answer && may_share_answer_to(first) {
         let may_share = account.policy()?.sharing.then_some(Action::Share);
         actions.extend(share.as_ref().map(|_| Action::Unshare).or(may_share));
     }
-    if has_changed && !first.is_incoming() && actions.contains(&Action::FollowUp) {
+    if !first.is_incoming()
+        && actions.contains(&Action::FollowUp)
+        && is_worth_asking_again(freshness, asker)
+    {
         actions.push(Action::AskAgain);
     }
     Ok(Conversation {

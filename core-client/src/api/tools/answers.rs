@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::{Audience, NOTICE, OutcomeStatus, SearchAnswers};
 use crate::{
     account::blocking,
-    answering::check_once,
     api::{Answer, AnswersRequest, FoundAnswers, Services, answers::find},
+    freshness::check_once,
     model::{RequestId, Result},
     store::to_json,
     text::{Phrase, Voice},

@@ -197,11 +197,8 @@ impl Confirming<'_> {
         let (to, body) = (recipient.id.clone(), content.body);
         let mut insist = matches!(kind, DraftKind::File { .. });
         let route = route.map(|route| RouteView::new(route, voice));
-        let share = kind.question().map(|id| account.store.read(|it| it.shares().of_question(id)));
-        let replaces = share
-            .transpose()?
-            .flatten()
-            .map(|share| Phrase::ReplacesShared { rooms: names(&share.rooms) });
+        let share = account.store.read(|records| records.shares().replaced_by(&kind))?;
+        let replaces = share.map(|share| Phrase::ReplacesShared { rooms: names(&share.rooms) });
         let reaches_rooms = replaces.is_some();
         let context = (route.as_ref().map(|route| route.sentence(voice)))
             .or_else(|| replaces.map(|phrase| voice.say(&phrase)))

@@ -18,7 +18,7 @@ use crate::{
     },
     sending::{
         shares::names,
-        waiting::{Update, Waited, Waiter},
+        waiting::{Waited, Waiter, Whereabouts},
     },
     store::{ProfileRecords, Topics},
     text::{Naming, Phrase, Voice},
@@ -66,6 +66,9 @@ pub struct Outcome {
     pub incoming: Option<RequestId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub notice: Option<String>,
+    /// It concerns the user's own shared answer, so `target` has been sent nothing.
+    #[serde(skip)]
+    pub is_renewal: bool,
 }
 
 /// `seconds` is how long to wait for the answer to a question. Nothing else has one to wait for.
@@ -178,18 +181,15 @@ async fn wait_for(
     let report = reporter(tools, call);
     let waited = waiter(tools, &report).wait(id, wait).await?;
     let voice = tools.voice(call);
-    let (route, remarks) = tools.services.account.store.read(|records| {
-        let route = RouteView::of(records, &waited.look.mail, voice)?;
-        let remarks = remarks(records, &waited.look.mail, route.as_ref())?;
-        Ok((route, remarks))
-    })?;
-    let renewed = tools.services.account.store.read(|records| {
-        let (reply, question) =
-            (&waited.look.mail, records.messages().get(waited.look.mail.request_id())?);
-        let is_renewal = question.is_some_and(|question| question.is_renewal());
-        is_renewal.then(|| explain_renewal(records, reply)).transpose()
+    let (route, remarks, renewed) = tools.services.account.store.read(|records| {
+        let mail = &waited.look.mail;
+        let route = RouteView::of(records, mail, voice)?;
+        let remarks = remarks(records, mail, route.as_ref())?;
+        let renewal = records.messages().get(mail.request_id())?.filter(Mail::is_renewal);
+        Ok((route, remarks, renewal.map(|_| explain_renewal(records, mail)).transpose()?))
     })?;
     let mut outcome = Outcome::of_wait(waited, remarks, tools.capabilities.notices, voice);
+    outcome.is_renewal = renewed.is_some();
     outcome.message = renewed.map(|phrase| voice.say(&phrase)).or(outcome.message);
     if route.is_some() {
         (outcome.route, outcome.notice) = (route, Some(NOTICE.to_owned()));
@@ -237,7 +237,7 @@ fn remarks(
     Ok(remarks)
 }
 
-fn waiter<'a>(tools: &'a Tools<'_>, report: &'a (dyn Fn(Update) + Send + Sync)) -> Waiter<'a> {
+fn waiter<'a>(tools: &'a Tools<'_>, report: &'a (dyn Fn(Whereabouts) + Send + Sync)) -> Waiter<'a> {
     Waiter {
         account: &tools.services.account,
         link: &tools.services.link,
@@ -246,14 +246,14 @@ fn waiter<'a>(tools: &'a Tools<'_>, report: &'a (dyn Fn(Update) + Send + Sync)) 
     }
 }
 
-fn reporter<'a>(tools: &Tools<'_>, call: Call<'a>) -> impl Fn(Update) + Send + Sync + use<'a> {
+fn reporter<'a>(tools: &Tools<'_>, call: Call<'a>) -> impl Fn(Whereabouts) + Send + Sync + use<'a> {
     let voice = tools.services.voice;
-    move |update| {
-        let (standing, phrase, transfer) = match update {
-            Update::Standing { to, standing } => {
+    move |whereabouts| {
+        let (standing, phrase, transfer) = match whereabouts {
+            Whereabouts::Standing { to, standing } => {
                 (standing.clone(), Phrase::Progress { colleague: to, standing }, None)
             }
-            Update::Transfer(transfer) => {
+            Whereabouts::Transfer(transfer) => {
                 let (colleague, done, size) =
                     (transfer.colleague.clone(), transfer.done.into(), transfer.size.into());
                 let standing = Standing::because(State::Outbox, OwnReason::Transferring);
@@ -281,6 +281,7 @@ impl Outcome {
             saved_name: None,
             incoming: None,
             notice: None,
+            is_renewal: false,
         }
     }
 

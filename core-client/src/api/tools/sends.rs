@@ -32,8 +32,12 @@ pub(super) async fn reply(
     // The host's own approval shows a reply to one person, and not the rooms that would get it.
     if !tools.capabilities.prompts
         && call.audience == Audience::Model
-        && let Some(id) = checked.draft.kind.question()
-        && tools.services.account.store.read(|it| it.shares().of_question(id))?.is_some()
+        && tools
+            .services
+            .account
+            .store
+            .read(|it| it.shares().replaced_by(&checked.draft.kind))?
+            .is_some()
     {
         return Err(Error::SharedNeedsUser);
     }

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use talk2copilot_protocol::{MessageId, ProfileId};
 
 pub(super) use self::receiving::{receive, take_wanted};
-pub(crate) use self::round::{Round, Step};
+pub(crate) use self::round::{Round, RoundStep};
 
 /// The id of the frame that carries one `purpose` of an `item` to one recipient. It is the same every
 /// time, so that the relay keeps only the newest, and it tells the receipts of a round apart.

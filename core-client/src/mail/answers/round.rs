@@ -17,7 +17,7 @@ use crate::{
     model::{
         Counterpart, Dealing, Result, Share, SharedRoom,
         sharing::title_of,
-        told::{Listed, Told, Update},
+        told::{Difference, Listed, Told},
     },
     store::{GivenReply, ProfileRecords, Shelf, unless_damaged},
 };
@@ -25,10 +25,10 @@ use crate::{
 /// What may be on its way without a receipt. A question waits behind no more than this.
 const FRAMES_IN_FLIGHT: usize = 32;
 const BYTES_IN_FLIGHT: usize = 128 * 1024;
-/// The recipients whose updates are planned in one commit.
+/// The recipients whose differences are planned in one commit.
 const PLANNED_TOGETHER: usize = 32;
 
-pub(crate) enum Step {
+pub(crate) enum RoundStep {
     /// The relay has to name this room's members, for [`Round::note_members`].
     ListMembers(RoomName),
     Send(Bytes),
@@ -56,7 +56,7 @@ pub(crate) struct Round {
 
 struct Recipient {
     card: Card,
-    update: Update,
+    difference: Difference,
     /// How many of its frames have no receipt yet.
     open: usize,
     refused: Vec<Item>,
@@ -154,25 +154,25 @@ impl Round {
         Ok(is_complete)
     }
 
-    pub fn step(&mut self, mailer: &Mailer) -> Result<Step> {
+    pub fn step(&mut self, mailer: &Mailer) -> Result<RoundStep> {
         if let Some(room) = self.unlisted.last() {
             self.is_listing = true;
-            return Ok(Step::ListMembers(room.name.clone()));
+            return Ok(RoundStep::ListMembers(room.name.clone()));
         }
         let Some((to, item)) = self.unsent.pop_front() else {
             return mailer
                 .account
                 .store
                 .write(|records| self.plan(mailer, records))
-                .map(|()| Step::Nothing);
+                .map(|()| RoundStep::Nothing);
         };
         let (id, kind, plain) = self.frame(mailer, &to, item)?;
         let card = &self.recipients[&to].card;
         let frame = plain.and_then(|plain| mailer.seal(card, Class::Shared, kind, id, &plain));
         self.in_flight.insert(id, (to, item, frame.as_ref().map_or(0, Bytes::len)));
         match frame {
-            Some(frame) => Ok(Step::Send(frame)),
-            None => self.note_receipt(mailer, id, false).map(|_| Step::Nothing),
+            Some(frame) => Ok(RoundStep::Send(frame)),
+            None => self.note_receipt(mailer, id, false).map(|_| RoundStep::Nothing),
         }
     }
 
@@ -217,29 +217,35 @@ impl Round {
             let mut told = records.shares().told(&card.id, card.key)?.by(&sender);
             let peer = Counterpart::new(mailer.relay, &card);
             let is_welcome = mailer.account.people().allows(records, &peer, Dealing::Share)?;
-            let Some(update) = self.update_for(&card, &told, is_welcome, records.now()) else {
+            let Some(difference) = self.update_for(&card, &told, is_welcome, records.now()) else {
                 continue;
             };
-            told.note_begun(&update);
+            told.note_begun(&difference);
             records.shares().save_told(&card.id, card.key, &told)?;
             records.shares().note_round(self.number)?;
 
-            let removals = update.removed.iter().map(|id| Item::Removal(*id));
-            let items = removals.chain(update.answers.iter().map(|id| Item::Answer(*id)));
+            let removals = difference.removed.iter().map(|id| Item::Removal(*id));
+            let items = removals.chain(difference.answers.iter().map(|id| Item::Answer(*id)));
             let catalogs = [
-                update.shares.as_ref().map(|_| Item::Shares),
-                update.replies.as_ref().map(|_| Item::Replies),
+                difference.shares.as_ref().map(|_| Item::Shares),
+                difference.replies.as_ref().map(|_| Item::Replies),
             ];
             let items = Vec::from_iter(items.chain(catalogs.into_iter().flatten()));
             self.unsent.extend(items.iter().map(|item| (card.id.clone(), *item)));
             let (open, refused) = (items.len(), Vec::new());
-            self.recipients.insert(card.id.clone(), Recipient { card, update, open, refused });
+            self.recipients.insert(card.id.clone(), Recipient { card, difference, open, refused });
         }
         Ok(())
     }
 
     /// Someone who is not welcome gets no new words. They still hear whether what they have holds.
-    fn update_for(&self, card: &Card, told: &Told, is_welcome: bool, now: i64) -> Option<Update> {
+    fn update_for(
+        &self,
+        card: &Card,
+        told: &Told,
+        is_welcome: bool,
+        now: i64,
+    ) -> Option<Difference> {
         let person = card.key.code();
         let is_in = |room: &SharedRoom| {
             let members = self.members.get(&room.id);
@@ -251,7 +257,7 @@ impl Round {
             self.replies.iter().filter(|it| (&it.asker.id, it.asker.key) == (&card.id, card.key));
         let shares = shares.map(|share| (share.entry(), share.check.time)).collect();
         let replies = replies.take(SHELF_ANSWERS).map(|it| (it.entry, it.checked_at)).collect();
-        told.update_to(Listed::new(shares, now), Listed::new(replies, now))
+        told.difference_to(Listed::new(shares, now), Listed::new(replies, now))
     }
 
     fn frame(
@@ -260,15 +266,18 @@ impl Round {
         to: &ProfileId,
         item: Item,
     ) -> Result<(MessageId, Kind, Option<Vec<u8>>)> {
-        let (shelf, round, update) = (self.shelf.id, self.number, &self.recipients[to].update);
+        let (shelf, round, difference) =
+            (self.shelf.id, self.number, &self.recipients[to].difference);
         let catalog = |listed: &Option<Listed>| {
             let Listed { entries, checked_at, .. } = listed.clone()?;
             Some(Catalog { shelf, round, checked_at, entries }.encode())
         };
         Ok(match item {
-            Item::Shares => (frame_id("shares", shelf, to), Kind::CATALOG, catalog(&update.shares)),
+            Item::Shares => {
+                (frame_id("shares", shelf, to), Kind::CATALOG, catalog(&difference.shares))
+            }
             Item::Replies => {
-                (frame_id("replies", shelf, to), Kind::FRESHNESS, catalog(&update.replies))
+                (frame_id("replies", shelf, to), Kind::FRESHNESS, catalog(&difference.replies))
             }
             Item::Removal(id) => (frame_id("answer", id, to), Kind::UNSHARED, Some(Vec::new())),
             Item::Answer(id) => {
@@ -303,14 +312,14 @@ impl Round {
 
 impl Recipient {
     fn settle(self, records: &ProfileRecords) -> Result<()> {
-        let Self { card, mut update, refused, .. } = self;
-        update.shares.take_if(|_| refused.contains(&Item::Shares));
-        update.replies.take_if(|_| refused.contains(&Item::Replies));
+        let Self { card, mut difference, refused, .. } = self;
+        difference.shares.take_if(|_| refused.contains(&Item::Shares));
+        difference.replies.take_if(|_| refused.contains(&Item::Replies));
         let answers =
-            update.answers.iter().copied().filter(|id| refused.contains(&Item::Answer(*id)));
+            difference.answers.iter().copied().filter(|id| refused.contains(&Item::Answer(*id)));
         let answers = Vec::from_iter(answers);
         let mut told = records.shares().told(&card.id, card.key)?;
-        told.note_stored(update, &answers);
+        told.note_stored(difference, &answers);
         records.shares().save_told(&card.id, card.key, &told)
     }
 }

@@ -29,7 +29,7 @@ use crate::{
     account::Account,
     model::{
         Direction, Error, LinkState, Mail, Millis, OwnReason, Rejection, RequestId, Result,
-        Standing, State, millis,
+        Standing, State, millis, start_of,
     },
     store::{ProfileRecords, unless_damaged},
 };
@@ -96,7 +96,7 @@ pub(crate) fn cancel(account: &Account, running: &[Transfer], request_id: &str) 
             state.cancelled_transfers.insert(0, running.request_id.clone());
             state.cancelled_transfers.truncate(ENDINGS_KEPT);
         }),
-        _ => Err(Error::NoTransfer { request_id: typed.chars().take(80).collect() }),
+        _ => Err(Error::NoTransfer { request_id: start_of(&typed) }),
     })
 }
 
