@@ -7,7 +7,9 @@ use regex::bytes::Regex;
 use super::{
     logins::IN_COMMAND,
     patterns::{Check, Found, compile, value_of},
-    values::{is_filled_in, is_generated, is_no_name, is_no_variable, is_password},
+    values::{
+        is_chosen_number, is_filled_in, is_generated, is_no_name, is_no_variable, is_password,
+    },
 };
 use crate::SecretKind;
 
@@ -107,10 +109,16 @@ const FORMS: &[Form] = &[
         ..ANYWHERE
     },
     // A long line that a formatter broke after the sign, and a string in backticks.
-    Form { after: r" :?=\r?\n[ \t]+<literal>", token: is_generated, ..ANYWHERE },
+    Form {
+        after: r"(?:<quote>?:| :?=(?: \()?)\r?\n[ \t]+<literal>",
+        token: is_generated,
+        ..ANYWHERE
+    },
     Form { after: r" :?= `([^\s`]{8,})`", token: is_generated, ..ANYWHERE },
     // YAML, an INI file or a header.
     Form { after: r#"(?:[ \t]*[:=][ \t]+|[ \t]+=)([^\s"',;]{8,}?)<end>"#, ..UNQUOTED },
+    // A YAML block.
+    Form { after: r#": [>|][-+]?\r?\n[ \t]+([^\s"',;]{8,}?)<end>"#, ..UNQUOTED },
     // What stands in for a variable that is not set.
     Form {
         after: r"(?:<quote>[\])])? (?:\|\||\?\?|\?:|or) <literal>",
@@ -215,7 +223,8 @@ pub(super) fn find(text: &str, found: &mut Found) {
             {
                 let mut place = start + value.start()..start + value.end();
                 let check = if is_chosen { form.password } else { form.token };
-                if text.get(place.clone()).is_some_and(check) {
+                let is_secret = |value| check(value) || (is_chosen && is_chosen_number(value));
+                if text.get(place.clone()).is_some_and(is_secret) {
                     // The limit must not leave the tail of a secret in view.
                     if place.end == limit {
                         let tail = bytes[limit..].iter().take_while(|it| !it.is_ascii_whitespace());

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, path::Path};
 
 const FOLDERS: &[&str] =
-    &[".aws", ".azure", ".gnupg", ".kube", ".password-store", ".secrets", ".ssh"];
+    &[".aws", ".azure", ".env", ".envs", ".gnupg", ".kube", ".password-store", ".secrets", ".ssh"];
 
 const FILES: &[&str] = &[
     ".dev.vars",
@@ -50,6 +50,9 @@ const DATA_STEMS: &[&str] = &["credentials", "secret", "secrets", "service-accou
 const DATA_EXTENSIONS: &[&str] =
     &["cfg", "conf", "csv", "ini", "json", "properties", "toml", "txt", "xml", "yaml", "yml"];
 
+/// A text file that ends in such a word holds the bare value, which no pattern would recognise.
+const VALUE_WORDS: &[&str] = &["apikey", "key", "passwd", "password", "passwords", "token"];
+
 const SSH_KEYS: &[&str] = &["id_dsa", "id_ecdsa", "id_ed25519", "id_rsa"];
 
 /// What editors and people add to the name of a copy.
@@ -68,13 +71,16 @@ pub fn is_secret_folder_name(name: &str) -> bool {
 
 pub fn is_secret_name(name: &str) -> bool {
     let name = plain(name);
-    let mut name = name.trim_matches('#').trim_end_matches('~');
+    let mut name = before_copy_mark(name.trim_matches('#').trim_end_matches('~'));
     while let Some((original, extension)) = name.rsplit_once('.')
-        && COPY_EXTENSIONS.contains(&extension)
+        && (COPY_EXTENSIONS.contains(&extension) || is_number_or_date(extension))
     {
         name = original;
     }
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let stem = before_copy_mark(stem);
+    let last_word = || stem.rsplit(['-', '_', '.', ' ']).next().unwrap_or(stem);
+    let first_part = || stem.trim_start_matches('.').split('.').next().unwrap_or(stem);
     let is_data = DATA_EXTENSIONS.contains(&extension);
     let is_env = |rest: &str| !rest.starts_with(|next: char| next.is_ascii_alphabetic());
     FILES.contains(&name)
@@ -82,9 +88,23 @@ pub fn is_secret_name(name: &str) -> bool {
         || name == "credentials"
         || name.strip_prefix(".env").is_some_and(is_env)
         || name.ends_with(".env.local")
+        || stem == ".envrc"
         || (SSH_KEYS.iter().any(|key| name.starts_with(key)) && extension != "pub")
-        || (is_data && DATA_STEMS.contains(&stem.trim_start_matches('.')))
+        || (is_data && [first_part(), last_word()].iter().any(|it| DATA_STEMS.contains(it)))
+        || (extension == "txt" && VALUE_WORDS.contains(&last_word()) && !says_public(stem))
         || (is_data && (stem.starts_with("client_secret") || stem.ends_with(".tfvars")))
+}
+
+/// Without the ` (2)` or ` copy` that a browser or a file manager adds.
+fn before_copy_mark(name: &str) -> &str {
+    let numbered = name.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+    let name = numbered.filter(|(_, number)| is_number_or_date(number)).map_or(name, |it| it.0);
+    let name = name.trim_end();
+    name.strip_suffix(" - copy").or_else(|| name.strip_suffix(" copy")).unwrap_or(name)
+}
+
+fn is_number_or_date(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit() || b"-_".contains(&byte))
 }
 
 /// PEM holds public things too. A private key under such a name is still found by its text.

@@ -84,6 +84,14 @@ pub(super) fn is_password(value: &str) -> bool {
         && is_filled_in(value)
 }
 
+/// For a password of digits alone. Samples and limits count up, or repeat a few digits.
+pub(super) fn is_chosen_number(value: &str) -> bool {
+    let different = ('0'..='9').filter(|digit| value.contains(*digit)).count();
+    value.bytes().all(|byte| byte.is_ascii_digit())
+        && different >= 4
+        && !["1234", "4321"].iter().any(|run| value.contains(run))
+}
+
 /// For an argument in quotes, where words or a variable may follow what is plainly a password.
 pub(super) fn starts_with_password(value: &str) -> bool {
     let start = value.split([' ', '&', ';', '`', '"', '\'']).next().unwrap_or(value);

@@ -2,7 +2,7 @@
 //!
 //! One rule decides what exists: `Folder` lists a folder without its hidden entries, and
 //! listing, searching, briefing and reading all reach files through those lists. A path from a
-//! model is only compared with names in them. It never reaches the operating system.
+//! model is only compared with names in them, and is never opened.
 
 mod briefing;
 mod description;

@@ -31,15 +31,8 @@ impl Workspace {
 
     /// The root that a typed path is in, and the names below it. None for the whole workspace.
     pub(super) fn route(&self, path: &str) -> Result<Option<(&Root, Vec<String>)>, String> {
-        let path = slashed(path);
-        let mut names = Vec::from_iter(
-            path.split('/').filter(|name| !["", "."].contains(name)).map(str::to_owned),
-        );
+        let mut names = names_in(path)?;
         let Some(first) = names.first() else { return Ok(None) };
-        let has_drive = first.len() == 2 && first.ends_with(':');
-        if path.starts_with('/') || has_drive || names.iter().any(|name| name == "..") {
-            return Err(NOT_RELATIVE.to_owned());
-        }
         Ok(Some(match pick(&self.roots, first, |root| &root.label) {
             Some(root) => (root, names.split_off(1)),
             None => (self.roots.iter().find(|root| root.label.is_empty()).ok_or(NOT_FOUND)?, names),
@@ -73,6 +66,19 @@ impl<'a> Place<'a> {
             Self::File(..) => None,
         }
     }
+}
+
+/// The names that a typed path leads through. There are none for the whole workspace.
+pub(super) fn names_in(typed: &str) -> Result<Vec<String>, String> {
+    let path = slashed(typed);
+    let names = path.split('/').filter(|name| !["", "."].contains(name));
+    let names = Vec::from_iter(names.map(str::to_owned));
+    let Some(first) = names.first() else { return Ok(names) };
+    let has_drive = first.len() == 2 && first.ends_with(':');
+    if path.starts_with('/') || has_drive || names.iter().any(|name| name == "..") {
+        return Err(NOT_RELATIVE.to_owned());
+    }
+    Ok(names)
 }
 
 /// A typed path or glob with forward slashes. A backslash is Windows's slash, except in the pairs

@@ -185,7 +185,7 @@ impl Rules {
             return Some(HidingRule::BuiltIn);
         }
         let is_secret = match is_folder {
-            true => guard::is_secret_folder_name(name) || plain.eq_ignore_ascii_case(".env"),
+            true => guard::is_secret_folder_name(name),
             false => guard::is_secret_name(name),
         };
         if is_secret {

@@ -4,9 +4,13 @@ use std::{
     collections::HashMap,
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
+    time::Duration,
 };
 
-use super::{Workspace, folder::Folder};
+use super::{Deadline, Workspace, folder::Folder};
+
+/// For the host's word on all the files that one ranking, or one choice of topics, would use.
+pub(super) const VETO_TIME: Duration = Duration::from_secs(20);
 
 pub(super) struct Veto {
     is_excluded: Box<dyn Fn(&Path) -> bool + Send + Sync>,
@@ -24,15 +28,25 @@ impl Workspace {
         self
     }
 
-    /// The files that the colleague has sent are none of the host's.
     pub(super) fn is_vetoed(&self, folder: &Folder, name: &str) -> bool {
+        self.is_vetoed_by(folder, name, None)
+    }
+
+    /// After the deadline the host is asked no more, and a file without a verdict is left out. The
+    /// files that the colleague has sent are none of the host's.
+    pub(super) fn is_vetoed_by(
+        &self,
+        folder: &Folder,
+        name: &str,
+        deadline: Option<Deadline>,
+    ) -> bool {
         let Some(veto) = self.veto.as_ref().filter(|_| folder.root.received.is_none()) else {
             return false;
         };
         let path = folder.root.given_path.join(&folder.path).join(name);
         let verdicts = || veto.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
         let known = verdicts().get(&path).copied();
-        known.unwrap_or_else(|| {
+        known.or(deadline.is_some_and(Deadline::passed).then_some(true)).unwrap_or_else(|| {
             let verdict = (veto.is_excluded)(&path);
             verdicts().insert(path, verdict);
             verdict

@@ -38,6 +38,9 @@ const PASSWORDS: &[(SecretKind, &[&str])] = &[
             "public string Password { get; set; } = @\"§\";",
             "DECLARE @password NVARCHAR(50) = N'§'",
             "static final String DB_PASSWORD =\n    \"§\";",
+            "const options = {\n  password:\n    \"§\",\n};",
+            "DB_PASSWORD = (\r\n    \"§\"\r\n)",
+            "db:\n  password: >-\n    §\n  port: 1",
             "#define WIFI_PASSWORD \"§\"",
             "$config['password'] = '§';",
             "auth: { user: 'app', pass: '§' }",
@@ -96,6 +99,9 @@ const TOKENS: &[(SecretKind, &[&str])] = &[
             "<string name=\"maps_api_key\">§</string>",
             "client.setAccessToken(\"§\")",
             "const apiKey = `§`;",
+            "  clientSecret:\n    '§',",
+            "SECRET_KEY = (\n    \"§\"\n)",
+            "api_key: |\n  §\n",
             "curl -H \"X-Api-Key: §\" https://a.test",
             "Ocp-Apim-Subscription-Key: §\n",
             "aws configure set aws_secret_access_key §\n",
@@ -152,6 +158,18 @@ fn a_password_is_covered_in_every_form() {
             assert_covered(kind, &form.replace('§', secret), secret);
         }
     }
+}
+
+#[test]
+fn a_password_of_digits_is_covered_and_a_sample_or_a_limit_passes() {
+    let secret = ["8392", "0174"].concat();
+    for form in ["password: \"§\"", "spring:\n  password: §\n", "<password>§</password>"] {
+        assert_covered(ASSIGNED, &form.replace('§', &secret), &secret);
+        for harmless in ["12345678", "987654321", "11111111", "10000000"] {
+            assert_eq!(scan(&form.replace('§', harmless)), None, "{form}");
+        }
+    }
+    assert_eq!(scan(&format!("token = \"{secret}\"")), None);
 }
 
 #[test]

@@ -202,6 +202,18 @@ fn secret_files_are_known_by_any_spelling() {
         "home/.aws/config",
         r"C:\Users\li\.ssh\config",
         "terraform.tfstate.backup",
+        "terraform.tfstate.1699999999.backup",
+        "server.key.2024-01-01",
+        "prod.env.1",
+        ".envrc.local",
+        "secrets.prod.yaml",
+        "prod-secrets.yml",
+        "credentials (1).json",
+        "Credentials - Copy.csv",
+        ".npmrc copy",
+        ".env/production",
+        ".envs/.production/.postgres",
+        "secrets/db_password.txt",
     ];
     for path in secret {
         assert!(is_secret_file(Path::new(path)), "{path}");
@@ -220,6 +232,11 @@ fn secret_files_are_known_by_any_spelling() {
         "credentials/mod.rs",
         "docs/secrets.md",
         "ca.crt",
+        "secret-store.yaml",
+        "password_reset.txt",
+        "public_key.txt",
+        "reset_password.html",
+        "git-log.1",
         "fullchain.pem",
         "rsa-public-key.pem",
     ];

@@ -24,7 +24,7 @@ pub(crate) use self::{
     index::{Catalogue, text_of},
     purpose::Purpose,
 };
-use crate::{Workspace, page::Page, walk::in_parallel};
+use crate::{Deadline, Workspace, page::Page, veto::VETO_TIME, walk::in_parallel};
 
 /// Writes the code that best fits the words, and gives the note that has to follow it.
 pub(crate) fn show_code(
@@ -40,11 +40,13 @@ pub(crate) fn show_code(
         in_parallel(&candidates, || false, |it| it.file.text(it.folder).unwrap_or_default());
     let read = Vec::from_iter(candidates.iter().zip(&texts));
     let (files, _) = in_parallel(&read, || false, |(candidate, text)| clues.weigh(candidate, text));
-    let may_show =
-        |file: &WeighedFile| !workspace.is_vetoed(file.candidate.folder, &file.candidate.file.name);
+    let deadline = Deadline::after(VETO_TIME);
+    let may_show = |WeighedFile { candidate, .. }: &WeighedFile| {
+        !workspace.is_vetoed_by(candidate.folder, &candidate.file.name, Some(deadline))
+    };
     let mut selection = Selection::new(&files, &clues, &may_show, page.left());
     selection.choose(&passages::ranked(&files, may_show));
-    match (selection.write(page), catalogue.complete) {
+    match (selection.write(page), catalogue.complete && !deadline.passed()) {
         (_, false) => "[Cut: not every file could be ranked. Use search and read_file for more.]",
         (true, true) => {
             "[This is only what ranks best. Use find_code, search and read_file for more.]"

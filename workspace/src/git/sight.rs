@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     fs,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     rc::Rc,
 };
 
@@ -215,6 +215,10 @@ fn lists(folder: &Folder, name: &str, kind: Kind) -> bool {
 fn is_missing(root: &Path, path: &str) -> bool {
     let mut here = root.to_owned();
     for name in path.split('/') {
+        // On Windows, a name that starts with a drive would replace the whole path.
+        if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+            return false;
+        }
         here.push(name);
         match fs::symlink_metadata(&here) {
             Ok(found) if found.is_dir() => {}

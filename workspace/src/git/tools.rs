@@ -20,7 +20,7 @@ use crate::{
     Deadline, Reading, Workspace,
     page::Page,
     plain_schema,
-    resolve::Place,
+    resolve::{Place, names_in},
     tools::{line_number, parse},
 };
 
@@ -28,8 +28,6 @@ pub(super) const DIFF: &str = "git_diff";
 const LOG: &str = "git_log";
 const BLAME: &str = "git_blame";
 
-const NOT_RELATIVE: &str =
-    "Give a path relative to the workspace, without \"..\", as list_files and search show them.";
 const INNER_REPOSITORY: &str = "That is in a repository of its own, such as a submodule, whose \
     history you cannot see. Use search and read_file.";
 /// No commit has this path. It stands in for a hidden one, which so gets a missing one's answer.
@@ -199,15 +197,12 @@ impl<'a> Call<'a> {
 
     /// The repositories that a model's path concerns, each with the paths from its top.
     fn select(&self, typed: Option<&str>) -> Result<Vec<(&'a Part<'a>, Vec<String>)>, String> {
-        let typed = typed.unwrap_or_default().trim().replace('\\', "/");
-        let names = Vec::from_iter(typed.split('/').filter(|name| !["", "."].contains(name)));
+        let typed = typed.unwrap_or_default();
+        let names = names_in(typed)?;
         if names.is_empty() {
             return Ok(self.parts.iter().map(|part| (part, part.folders())).collect());
         }
-        if typed.starts_with('/') || names.contains(&"..") {
-            return Err(NOT_RELATIVE.to_owned());
-        }
-        let found = match self.workspace.resolve(&typed, self.deadline) {
+        let found = match self.workspace.resolve(typed, self.deadline) {
             Ok(Place::File(folder, name)) => Some(folder.shown(&name)),
             Ok(Place::Folders(folders)) => folders.first().map(|folder| folder.shown("")),
             Err(_) => None,

@@ -220,6 +220,16 @@ fn a_file_that_the_host_excludes_is_not_shown_and_lifts_nothing() {
 }
 
 #[test]
+fn a_host_that_has_used_up_its_time_is_asked_no_more() {
+    let project = Project::new();
+    let workspace = project.write("a.py", "").write("b.py", "").open().with_veto(|_| false);
+    let (top, late) = (&workspace.tops()[0], Some(crate::Deadline::after(Default::default())));
+    assert!(!workspace.is_vetoed(top, "a.py"));
+    assert_eq!(["a.py", "b.py"].map(|name| workspace.is_vetoed_by(top, name, late)), [false, true]);
+    assert!(!workspace.is_vetoed(top, "b.py"));
+}
+
+#[test]
 fn unsaved_edits_are_ranked_in_place_of_the_file() {
     let (project, index) = (Project::new(), Arc::new(Index::default()));
     let open = || project.open().with_index(index.clone());

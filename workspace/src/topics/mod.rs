@@ -17,13 +17,12 @@ use crate::{
     Deadline, Workspace,
     find::{Purpose, text_of},
     folder::{Folder, Kind},
+    veto::VETO_TIME,
     walk::{Tree, in_parallel},
 };
 
 /// For listing the folders, and again for reading the files. Somebody waits for the result.
 const STEP_TIME: Duration = Duration::from_secs(5);
-/// For the host's word on all the files that topics come from.
-const VETO_TIME: Duration = Duration::from_secs(20);
 /// Of a larger workspace, this many files are read, spread evenly over it.
 const SOURCE_FILES: usize = 3000;
 const TEST_FILES: usize = 500;
@@ -66,7 +65,7 @@ impl Workspace {
         let (found, _) = in_parallel(&files, || deadline.passed(), read);
         let found = Vec::from_iter(found.into_iter().map(Option::unwrap_or_default));
         let deadline = Deadline::after(VETO_TIME);
-        let may_name = |at: usize| !deadline.passed() && !self.is_vetoed(files[at].0, files[at].1);
+        let may_name = |at: usize| !self.is_vetoed_by(files[at].0, files[at].1, Some(deadline));
         let chosen = choice::choose(&found, may_name);
         let topic = |(name, file): (&str, usize)| Topic {
             name: name.to_owned(),

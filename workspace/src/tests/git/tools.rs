@@ -13,6 +13,18 @@ fn quotes(reading: &Reading) -> Vec<(u32, &str, Option<&str>)> {
 }
 
 #[test]
+fn a_path_means_the_same_as_in_the_other_tools() {
+    let project = Project::pushed();
+    project.write("app/[id]/page.tsx", "export\n").commit_as("Add the page");
+    let said = |tool, path| call(&project.open(), tool, json!({ "path": path })).text;
+    for path in ["app/[id]/page.tsx", r"app/\[id\]/page.tsx", r"app\[id]\page.tsx"] {
+        assert_says(&said("git_diff", path), &["+1: export"], &[]);
+        assert_says(&said("git_log", path), &["Add the page"], &[]);
+    }
+    assert_eq!(said("git_log", "D:/app"), said("read_file", "D:/app"));
+}
+
+#[test]
 fn the_default_diff_is_the_unpushed_and_uncommitted_work() {
     let project = Project::pushed();
     project.write("old.rs", numbered("kept", 9)).commit_as("Pushed").push();
