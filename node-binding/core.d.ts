@@ -23,6 +23,7 @@ export type Commands = {
   move_to_tls: { input: Record<string, never>, output: Warnings },
   /** Without terms, it admits one person for seven days. */
   invite: { input: { room: RoomName | null, terms: InviteTerms | null }, output: InviteLine },
+  remove_member: { input: { room: RoomName, id: ProfileId }, output: Warnings },
   ban: { input: { id: ProfileId }, output: Offboarding },
   /** A room's or an admin's operation. */
   request: { input: { operation: Operation }, output: Listing },

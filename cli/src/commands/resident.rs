@@ -9,14 +9,11 @@ use std::{
 };
 
 use futures_util::future::{BoxFuture, join_all};
-use jiff::{Timestamp, tz::TimeZone};
-use serde_json::{Value, json};
+use serde_json::json;
 use talk2copilot_core::{
     Client, ConnectionMode, Direction, Error, Event, Host, LinkState, Mode, ModelError, ModelReply,
-    ModelRequest, Notice, NoticeKind, Options, Prompt, RequestId, Result, Status, Transfer,
-    Unreviewed, tools::NOTICE,
+    ModelRequest, Options, Prompt, RequestId, Result, Transfer, Unreviewed,
 };
-use talk2copilot_protocol::ProfileId;
 use tokio::sync::{Notify, mpsc};
 use tokio_util::sync::CancellationToken;
 
@@ -25,14 +22,13 @@ use crate::{
     arguments::Serve,
     failure,
     model::Lent,
-    output::{self, Page, Report, Tone, conversation::beginning, size},
+    output::{self, Report, Tone, event::Line, size},
     session::{self, App, INTERRUPTED},
-    text::{say, voice},
+    text::say,
 };
 
 /// Lines that may wait for a slow reader. What a dropped one told of is still in the inbox.
 const QUEUED_LINES: usize = 4096;
-const EXCERPT_CHARS: usize = 100;
 
 pub async fn listen(app: &App) -> Result<Report> {
     stay(app, vec![app.options(ConnectionMode::Resident)?], None).await
@@ -108,7 +104,7 @@ async fn print_events(
                 }
                 id.clone_from(&status.profile.id);
                 follow_transfers(app, host, &status.transfers, &mut told_of);
-                match Line::link(&status, host) {
+                match Line::link(&status, host.model.as_deref()) {
                     Some(line) if last_link.replace(line.text.clone()).as_ref() != Some(&line.text) => line,
                     _ => continue,
                 }
@@ -149,97 +145,6 @@ fn follow_transfers(
     match incoming.first() {
         Some(first) => app.screen.bar(first),
         None => app.screen.stop_spinner(),
-    }
-}
-
-/// One event, in both forms.
-struct Line {
-    time: Timestamp,
-    tone: Tone,
-    text: String,
-    json: Value,
-}
-
-impl Line {
-    fn new(tone: Tone, text: String, json: Value) -> Self {
-        Self { time: Timestamp::now(), tone, text, json }
-    }
-
-    fn saying(event: &str, tone: Tone, message: String) -> Self {
-        let json = json!({ "event": event, "message": message });
-        Self::new(tone, message, json)
-    }
-
-    fn missed(count: usize) -> Self {
-        let message = say!("events-missed", count);
-        Self::saying("missed", Tone::Warning, message)
-    }
-
-    fn link(status: &Status, host: &Resident) -> Option<Self> {
-        let id = status.profile.id.as_ref()?;
-        let (tone, headline) = match (status.link, &host.model) {
-            (LinkState::Connecting, _) => return None,
-            (LinkState::Connected, None) => (Tone::Good, say!("now-online", id)),
-            (LinkState::Connected, Some(model)) => {
-                (Tone::Good, say!("now-answering", id, model = model.name()))
-            }
-            (LinkState::Offline | LinkState::Trouble, _) => (Tone::Warning, say!("now-offline")),
-        };
-        let out_of_reach = status.profile.out_of_reach.iter().filter(|_| host.model.is_some());
-        let problem =
-            status.problem.iter().chain(out_of_reach).map(|problem| problem.message.as_str());
-        let text = voice().join(&Vec::from_iter([headline.as_str()].into_iter().chain(problem)));
-        let mut line = Self::saying("link", tone, text);
-        line.json["state"] = json!(status.link);
-        line.json["id"] = json!(id);
-        line.json["code"] = json!(status.problem.as_ref().map(|problem| &problem.code));
-        Some(line)
-    }
-
-    fn notice(notice: &Notice, mut json: Value) -> Self {
-        let Some(conversation) = &notice.conversation else {
-            return Self::new(Tone::Warning, notice.message.clone(), json);
-        };
-        let id = &conversation.request_id;
-        let next = match (notice.kind, conversation.direction) {
-            (NoticeKind::Draft, _) => format!("c2c review {id}"),
-            (NoticeKind::AnswerChanged, _) => format!("c2c ask-again {id}"),
-            (_, Direction::Outgoing) => format!("c2c wait {id}"),
-            (_, Direction::Incoming) => format!("c2c inbox {id}"),
-        };
-        let words = match (&conversation.reply.reply, notice.kind) {
-            (Some(reply), NoticeKind::Reply) => reply,
-            _ => &conversation.text,
-        };
-        let excerpt = beginning(words, 1, EXCERPT_CHARS).map(|start| format!("{start}…"));
-        let excerpt = excerpt.as_deref().unwrap_or(words.trim_end());
-        json["notice"] = NOTICE.into();
-        let bar = if excerpt.is_empty() { "" } else { " │ " };
-        let text = say!("notice", message = notice.message, next);
-        Self::new(Tone::Plain, format!("{text}{bar}{excerpt}"), json)
-    }
-
-    fn of(mut self, profile: Option<&ProfileId>, is_one_of_several: bool) -> Self {
-        self.json["profile"] = json!(profile);
-        if let Some(id) = profile.filter(|_| is_one_of_several) {
-            self.text = format!("[{id}] {}", self.text);
-        }
-        self
-    }
-
-    fn into_page(mut self, as_json: bool) -> Page {
-        if as_json {
-            self.json["time"] = format!("{:.3}", self.time).into();
-            return [&self.json].into_iter().collect();
-        }
-        let time = self
-            .time
-            .to_zoned_datetime(TimeZone::system())
-            .strftime("%Y-%m-%d %H:%M:%S")
-            .to_string();
-        let mut page = Page::default();
-        page.columns([(self.tone, [time, self.text])]);
-        page
     }
 }
 

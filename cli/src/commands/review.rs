@@ -48,7 +48,7 @@ pub async fn run(app: &App, review: Review) -> Result<Report> {
         (Some(ReviewAction::Edit), Some(text)) => Decision::Edit { revision, text },
         (Some(ReviewAction::Edit), None) => {
             let (_, draft) = app.offline(async |client| with_draft(client, id)).await?;
-            let revision = revision.or(Some(draft.revision));
+            // The editor shows no quotes, so opening it does not count as having seen this revision.
             let send = async |text| decide(app, id, Decision::Edit { revision, text }).await;
             return edit(app, &draft.text, send).await;
         }
@@ -155,10 +155,10 @@ async fn edit(
     let file = tempfile::Builder::new().prefix("c2c-answer-").suffix(".md").tempfile();
     let file = file.map_err(Error::file(std::env::temp_dir()))?;
     let mut path = file.into_temp_path();
-    let text = input::edit(&path, draft)?;
-    let has_text = !text.trim().is_empty();
-    let sent = send(text).await;
-    if sent.is_err() && has_text {
+    let sent = async { send(input::edit(&path, draft)?).await }.await;
+    let is_own_text =
+        |saved: Vec<u8>| ![b"", draft.as_bytes().trim_ascii()].contains(&saved.trim_ascii());
+    if sent.is_err() && std::fs::read(&path).is_ok_and(is_own_text) {
         path.disable_cleanup(true);
         app.screen.hint(&say!("text-kept", path = path.to_string_lossy()));
     }

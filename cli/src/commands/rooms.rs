@@ -10,7 +10,7 @@ use crate::{
     input::{self, Typed},
     output::{Report, Tone},
     session::App,
-    text::say,
+    text::{say, voice},
 };
 
 pub async fn request(app: &App, operation: Operation) -> Result<Listing> {
@@ -63,11 +63,7 @@ pub async fn run(app: &App, command: Room) -> Result<Report> {
 
             (say!("room-password", room, clear), Operation::SetPassword { room, password })
         }
-        Room::Remove(member) => {
-            let (room, id) = parsed(member)?;
-            let done = say!("member-removed", id, room);
-            (done, Operation::RemoveMember { room, id })
-        }
+        Room::Remove(member) => return remove(app, member).await,
         Room::Readmit(member) => {
             let (room, id) = parsed(member)?;
             (say!("member-readmitted", id, room), Operation::ReadmitMember { room, id })
@@ -83,6 +79,14 @@ pub async fn run(app: &App, command: Room) -> Result<Report> {
     };
     request(app, operation).await?;
     Ok(Report::done(done))
+}
+
+async fn remove(app: &App, member: RoomAndMember) -> Result<Report> {
+    let (room, id) = parsed(member)?;
+    let mut report = Report::done(say!("member-removed", id, room));
+    let warnings = app.online(async |client| client.rooms().remove(room, id).await).await?;
+    report.warn(&voice().say_each(&warnings));
+    Ok(report)
 }
 
 fn yes_or_no(fact: bool) -> String {

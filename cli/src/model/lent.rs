@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use talk2copilot_core::{Environment, ModelAccess, ModelError, ModelReply, ModelRequest, Result};
 
-use super::{Endpoint, agent::Agent};
+use super::{agent::Agent, endpoint::Endpoint};
 use crate::arguments::Model;
 
 #[derive(Clone)]

@@ -27,8 +27,11 @@ const FEWEST_READ: u32 = 512;
 const DENSE_BYTES_PER_TOKEN: usize = 3;
 
 /// Tokenizers split a text at least here, so it has no fewer tokens than pieces.
-static PIECE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[^\s\w]?[\w--\d]+|\d+|[^\s\w]+").expect("the pattern is valid"));
+static PIECE: LazyLock<Regex> = LazyLock::new(|| {
+    // Some have one token for `don't`, or for a full stop with the `//` on the next line.
+    let pattern = r"[^\s\pL\pN]?\pL[\w--\d]*(?:'\w+)?|\pN+|[^\s\pL\pN]+[\r\n/]*";
+    Regex::new(pattern).expect("the pattern is valid")
+});
 
 pub struct Window {
     /// By `--context-tokens`.
@@ -134,4 +137,23 @@ fn tokens_read(usage: &Value) -> Option<u32> {
 fn shown(body: &Value) -> impl Iterator<Item = &str> {
     let others = list(&body["messages"]).filter(|message| message["role"] != "assistant");
     others.filter_map(|message| message["content"].as_str())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Map, json};
+
+    use super::Window;
+
+    #[test]
+    fn a_question_of_unusually_long_tokens_is_not_taken_for_a_cut_one() {
+        for token in [" don't", " .\n//", " (_)"] {
+            let body = json!({ "messages": [{ "role": "user", "content": token.repeat(3000) }] });
+            let read = |tokens: u32| json!({ "usage": { "prompt_tokens": tokens } });
+            let window = Window::new(None, &Map::new());
+            assert!(window.check(&body, &read(3010), None).is_ok(), "{token}");
+            assert_eq!(window.input_tokens(), None);
+            assert!(window.check(&body, &read(2000), None).is_err(), "{token}");
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! Everything that is printed. Results go to standard output, and the rest to standard error.
 
 pub mod conversation;
+pub mod event;
 mod page;
 pub mod printable;
 

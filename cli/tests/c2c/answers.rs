@@ -49,6 +49,20 @@ fn a_draft_is_read_with_its_quotes_revised_and_sent() {
 }
 
 #[test]
+fn the_editor_lets_no_quote_leave_that_was_never_printed() {
+    let team = Team::new(vec![says("It is 200."), says("It is 200 (`src/limits.rs:1-2`).")]);
+    let (server, asked) = (team.serve("."), team.li.send("zhang", "What is MAX_PAGE?"));
+    let id = team.zhang.receive("What is MAX_PAGE?");
+    server.until("the first draft", |it| it.count_events("kind", "draft") == 1);
+    team.zhang.json(&format!("review {id} revise --text 'Cite it.'"));
+    server.await_text("Cites: src/limits.rs.");
+    team.zhang.with("EDITOR", "true").refused(&format!("review {id} edit"), "draft_changed");
+    team.zhang.with("EDITOR", "sh -c 'echo Really. >> $0'").json(&format!("review {id} edit"));
+    let out = team.li.run(&format!("wait {asked}")).expect(0).out;
+    assert!(out.contains("Really.") && !out.contains("const MAX_PAGE"), "{out}");
+}
+
+#[test]
 fn a_quote_and_its_path_stay_text() {
     let path = "src/a\u{202e}b.rs";
     let team = Team::new(vec![calls(json!([read("a", path)])), says(&format!("See {path}:1."))]);

@@ -69,7 +69,10 @@ fn only_the_owner_or_an_admin_manages_a_room() {
 fn a_removed_member_stays_out_until_readmitted() {
     let relay = Relay::start();
     let (li, zhang) = (relay.join("li"), relay.join("zhang"));
-    li.json("room remove team zhang");
+    li.json("room create board");
+    zhang.json("room join board");
+    assert_has(li.run("room remove Board zhang").expect(0).err, "still reach you through: team.");
+    assert_eq!(li.run("room remove team zhang").expect(0).err, "");
     assert_has(li.run("room members team").expect(0).out, "Removed, and kept out: zhang");
     assert_has(zhang.run("colleagues --all").expect(0).err, "no room");
     zhang.refused("room join team", "removed_from_room");

@@ -192,7 +192,16 @@ fn only_those_allowed_are_answered_without_review() {
         let editing = zhang.with("TMPDIR", zhang.scratch.path(""));
         let edit =
             |editor: &str| editing.with("EDITOR", editor).run(&format!("review {id} edit --json"));
-        edit("false").refused("editor_failed");
+        assert!(!edit("false").err.contains("kept in"));
+        for (editor, code) in [
+            ("echo Mine > $0; false", "editor_failed"),
+            ("printf Mine\\\\326 > $0", "invalid_input"),
+        ] {
+            let failed = edit(&format!("sh -c '{editor}'"));
+            let kept = failed.err.split("kept in ").nth(1).unwrap().trim().trim_end_matches('.');
+            assert!(fs::read(kept).unwrap().starts_with(b"Mine"));
+            failed.refused(code);
+        }
         let stopped = edit(&format!("sh -c 'echo {} > $0'", credential()));
         let kept = stopped.err.split("kept in ").nth(1).unwrap().trim().trim_end_matches('.');
         assert_has(fs::read_to_string(kept).unwrap(), &credential());

@@ -70,6 +70,7 @@ warning-new_relay_key = This invite names another key for your relay. It is pinn
 warning-tokens_were_readable = Until now, your tokens have crossed the network readable. Ask the relay's operator to change them.
 warning-local_invite = This invite works on this machine only, because its address is { $address }.
 warning-unencrypted_invite = This invite names { $address }, which is not encrypted. Ask the relay's operator for a wss:// address.
+warning-still_in_rooms = { $id } can still reach you through: { $rooms }.
 warning-banned_unused_id = Nobody has the id { $id }, so the ban is for whoever takes it first. Check the spelling.
 warning-banned_knows_token = { $id } has had the relay's shared token, and could come back with it under a new key. Change TALK2COPILOT_TOKEN on the relay.
 warning-retired_with_mail = { $count } of its messages had not been delivered, and now will not be.

@@ -69,6 +69,7 @@ warning-new_relay_key = 此邀请为你的中继指定了另一个密钥。现�
 warning-tokens_were_readable = 此前你的令牌一直以明文经过网络。请中继的运维人员更换它们。
 warning-local_invite = 这份邀请只能在本机使用，因为它的地址是 { $address }。
 warning-unencrypted_invite = 此邀请中的地址 { $address } 未加密。请向中继的运维人员索取 wss:// 地址。
+warning-still_in_rooms = { $id } 仍可通过这些房间联系你：{ $rooms }。
 warning-banned_unused_id = 没有人使用 ID { $id }，因此封禁的将是第一个使用它的人。请检查拼写。
 warning-banned_knows_token = { $id } 持有过中继的共享令牌，可以用它换一个新密钥再次进入。请在中继上更换 TALK2COPILOT_TOKEN。
 warning-retired_with_mail = 它还有 { $count } 条消息未送达，以后也不会再送达。

@@ -1,6 +1,8 @@
 //! Rooms and their people: letting a colleague in, and taking one out for good.
 
-use talk2copilot_protocol::{Invite, InviteTerms, Listing, Operation, Person, ProfileId, RoomName};
+use talk2copilot_protocol::{
+    Invite, InviteTerms, Listing, Operation, OwnRoom, Person, ProfileId, RoomName, fold,
+};
 
 use super::Services;
 use crate::{
@@ -60,6 +62,26 @@ impl Rooms<'_> {
             warnings.push(Warning::UnencryptedInvite { address: invite.relay.clone() });
         }
         Ok(NewInvite { invite, id: digest.id(), terms, warnings })
+    }
+
+    /// Takes the person behind `id` out of one room, and warns if they share another with the user.
+    pub async fn remove(&self, room: RoomName, id: ProfileId) -> Result<Vec<Warning>> {
+        let store = &self.0.account.store;
+        self.0.link.connected().await?;
+        let (mate, state) = store.read(|it| Ok((it.room_mates().get(&id)?, it.state()?)))?;
+        let mut rooms = Vec::new();
+        // These are asked first, so that no failure is reported for a removal that has been done.
+        if let Some(person) = mate.map(|mate| mate.card.key.code()) {
+            let is_other =
+                |own: &OwnRoom| own.joined && fold(own.name.as_str()) != fold(room.as_str());
+            for OwnRoom { name, .. } in state.rooms.into_iter().filter(is_other) {
+                let listing = self.request(Operation::ListMembers { room: name.clone() }).await?;
+                let is_there = listing.members.iter().any(|member| member.person == person);
+                rooms.extend(is_there.then(|| name.to_string()));
+            }
+        }
+        self.request(Operation::RemoveMember { room, id: id.clone() }).await?;
+        Ok(Vec::from_iter((!rooms.is_empty()).then_some(Warning::StillInRooms { id, rooms })))
     }
 
     /// Bans the person behind `id`, which also makes their open invites void.

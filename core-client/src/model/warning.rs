@@ -27,6 +27,11 @@ pub enum Warning {
     BannedKnowsToken {
         id: ProfileId,
     },
+    /// Someone who was removed from one room shares these with the user still.
+    StillInRooms {
+        id: ProfileId,
+        rooms: Vec<String>,
+    },
     RetiredWithShares {
         count: usize,
     },

@@ -164,6 +164,7 @@ commands! { services, progress;
     /// Without terms, it admits one person for seven days.
     invite { room: Option<RoomName>, terms: Option<InviteTerms> } -> InviteLine =
         InviteLine::new(Rooms(services).invite(room, terms.unwrap_or_default()).await?, services.voice);
+    remove_member { room: RoomName, id: ProfileId } -> Warnings = Warnings::new(Rooms(services).remove(room, id).await?, services.voice);
     ban { id: ProfileId } -> Offboarding = Offboarding::new(Rooms(services).ban(id).await?, services.voice);
     /// A room's or an admin's operation.
     request { operation: Operation } -> Listing = Rooms(services).request(operation).await?;
