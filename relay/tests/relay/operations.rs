@@ -2,7 +2,7 @@
 
 use std::{process::Command, sync::Arc};
 
-use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
+use rustls::{ClientConfig, ClientConnection, NamedGroup, RootCertStore, StreamOwned};
 use serde_json::json;
 use talk2copilot_protocol::{Invite, PROTOCOL, Secret, VERSION};
 use testkit::{
@@ -190,12 +190,11 @@ fn the_relay_serves_tls_itself() {
         ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
     let config = Arc::new(builder.unwrap().with_root_certificates(roots).with_no_client_auth());
     let [mut li, mut zhang] = ["li", "zhang"].map(|id| {
-        let tls = ClientConnection::new(config.clone(), "localhost".try_into().unwrap()).unwrap();
-        person(id)
-            .open(StreamOwned::new(tls, relay.socket()), TOKEN)
-            .log_in()
-            .synced()
-            .in_room("team")
+        let tls = ClientConnection::new(config.clone(), "localhost".try_into().unwrap());
+        let (mut tls, mut socket) = (tls.unwrap(), relay.socket());
+        tls.complete_io(&mut socket).unwrap();
+        assert_eq!(tls.negotiated_key_exchange_group().unwrap().name(), NamedGroup::X25519MLKEM768);
+        person(id).open(StreamOwned::new(tls, socket), TOKEN).log_in().synced().in_room("team")
     });
     assert_eq!(li.ask(&zhang.who, 1, [5; 200_000]), "stored");
     assert!(zhang.mail().sealed == [5; 200_000][..]);
