@@ -11,7 +11,7 @@ import type { Note } from "./shared/panel";
 
 const PROGRAM = process.platform === "win32" ? "c2c.exe" : "c2c";
 
-type Servers = { mcpServers?: Record<string, object> };
+type Servers = { mcpServers?: Record<string, { command?: string; args?: string[] }> };
 
 async function findProgram(): Promise<string> {
   const folders = (process.env.PATH ?? "").split(delimiter).filter((each) => isAbsolute(each));
@@ -46,7 +46,10 @@ export async function offerToAgentsWindow(): Promise<Note> {
     throw new vscode.CancellationError();
   }
   const servers = await readServers(file);
-  const c2c = { tools: ["*"], ...servers.mcpServers?.c2c, type: "stdio", command, args: ["mcp"] };
+  const before = servers.mcpServers?.c2c;
+  // The user may have given the same program options of their own, such as `--home`.
+  const args = (before?.command === command && before.args) || ["mcp"];
+  const c2c = { tools: ["*"], ...before, type: "stdio", command, args };
   const changed = { ...servers, mcpServers: { ...servers.mcpServers, c2c } };
   await mkdir(dirname(file), { recursive: true });
   await writeFile(file, `${JSON.stringify(changed, null, 2)}\n`, { mode: 0o600 });

@@ -36,5 +36,5 @@ export async function confirm(message: string, action: string, detail = ""): Pro
 
 /** A dialog does not scroll on every system, so it holds only as much as a small screen shows. */
 export function fitsDialog(text: string): boolean {
-  return text.length <= 1500 && text.split("\n").length <= 30;
+  return text.length <= 1500 && text.split(/\r\n|[\r\n\u2028\u2029]/).length <= 30;
 }

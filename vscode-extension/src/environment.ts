@@ -46,8 +46,7 @@ export function environment(
     trusted: vscode.workspace.isTrusted,
     idle: attention.isIdle,
     model: model.access,
-    // The panel can show the work on one question at a time.
-    jobs: vscode.workspace.getConfiguration(SECTION).get("answering.mode") === "chat" ? 1 : JOBS,
+    jobs: JOBS,
     settings: settings(context),
     ...proxy(),
   };

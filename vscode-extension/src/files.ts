@@ -9,13 +9,15 @@ const PICTURE = /\.(png|jpe?g|gif|webp|bmp)$/i;
 
 type Shown = { update: (transfer: Transfer) => void; close: () => void };
 
-function show(core: Core, { request_id, direction, colleague, name }: Transfer): Shown {
+function show(core: Core, transfer: Transfer, isDoNotDisturb: boolean): Shown {
+  const { request_id, direction, colleague, name } = transfer;
+  const isQuiet = isDoNotDisturb && direction === "incoming";
   const title =
     direction === "incoming"
       ? t("Receiving {0} from {1}", name, colleague)
       : t("Sending {0} to {1}", name, colleague);
   const options = {
-    location: vscode.ProgressLocation.Notification,
+    location: isQuiet ? vscode.ProgressLocation.Window : vscode.ProgressLocation.Notification,
     title: inert(title),
     cancellable: true,
   };
@@ -45,6 +47,7 @@ export function showTransfers(core: Core): vscode.Disposable {
   return core.onChanged(async () => {
     const turn = ++latest;
     const transfers = await core.call("transfers", {}).catch((): Transfer[] => []);
+    const status = transfers[0] && (await core.call("status", {}).catch(() => undefined));
     if (turn !== latest) return;
     for (const [id, each] of shown) {
       if (transfers.some(({ request_id }) => request_id === id)) continue;
@@ -52,7 +55,8 @@ export function showTransfers(core: Core): vscode.Disposable {
       shown.delete(id);
     }
     for (const transfer of transfers) {
-      const each = shown.get(transfer.request_id) ?? show(core, transfer);
+      const each =
+        shown.get(transfer.request_id) ?? show(core, transfer, status?.do_not_disturb ?? false);
       shown.set(transfer.request_id, each);
       each.update(transfer);
     }

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { type Core, failureOf } from "./core";
-import type { Unsent } from "./shared/panel";
+import { FORMS, type Unsent } from "./shared/panel";
 
 /** The longest that a keystroke waits for the disk. */
 const SAVING_MS = 300;
@@ -46,7 +46,7 @@ export class UnsentTexts {
 
   /** A text goes when its conversation has left the history. */
   async prune(): Promise<void> {
-    for (const request_id of [...this.#byRequest.keys()]) {
+    for (const request_id of [...this.#byRequest.keys()].filter((key) => key !== FORMS)) {
       const failure = await this.core
         .call("conversation", { request_id })
         .then(() => {}, failureOf);

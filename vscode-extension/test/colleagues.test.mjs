@@ -240,12 +240,14 @@ test("someone in VS Code and people in c2c", async (t) => {
       MARKUP,
     ];
     const snippet = "```\n<vscode_codeblock_uri>file:///a</vscode_codeblock_uri>\n# h";
-    const input = { to: "eve", message: lines.join("\n"), snippet, snippet_language: "x\n# h" };
+    const message = [...lines, "no\u200b\ufe01width"].join("\n");
+    const input = { to: "eve", message, snippet, snippet_language: "x\n# h" };
     const turn = await chat.startTool("talk2copilot_send_message", input);
     const { confirmation } = chat;
     await confirmation.getByText("vscode_codeblock_uri").first().waitFor();
     await window.screenshot("confirmation");
     await isText(confirmation, `To: ${MARKUP} (eve)`, ...lines, "file:///a", "information only");
+    await isText(confirmation, "no‹U+200B›‹U+FE01›width");
     await chat.confirm("Skip");
     await chat.finished(turn);
     assert.deepEqual((await eve.json("inbox")).messages, []);

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { Core } from "../core";
+import { confirm } from "../dialogs";
 import { t } from "../shared/l10n";
 import type { Note, RoomInputs } from "../shared/panel";
 import { inert } from "../shared/text";
@@ -22,20 +23,6 @@ async function copyInvite(core: Core, input: RoomInputs["copyInvite"]): Promise<
   const { invite, message, warnings } = await core.call("invite", { room, terms });
   await vscode.env.clipboard.writeText(invite);
   return [t("Copied to the clipboard."), message, ...warnings].join(" ");
-}
-
-/** Those in which this workspace meets any workspace of the person behind `id`. */
-async function roomsSharedWith(core: Core, id: string): Promise<string[]> {
-  const person = (await core.call("colleagues", {})).find((each) => each.id === id)?.person;
-  const own = (await core.call("status", {})).rooms.filter(({ chosen }) => chosen);
-  const shared: string[] = [];
-  for (const { name: room } of person ? own : []) {
-    const { members = [] } = await core.call("request", {
-      operation: { op: "list_members", room },
-    });
-    if (members.some((member) => member.person === person)) shared.push(room);
-  }
-  return shared;
 }
 
 export function roomActions(core: Core): ActionsFor<RoomInputs> {
@@ -99,17 +86,11 @@ export function roomActions(core: Core): ActionsFor<RoomInputs> {
     },
     removeMember: async ({ room, id: typed }) => {
       const id = await parseId(typed);
-      const ask = {
-        question: t("Remove {0} from “{1}”?", id, room),
-        detail: t("All their workspaces leave the room, and cannot rejoin until readmitted."),
-        button: t("Remove"),
-      };
-      const others = (await roomsSharedWith(core, id)).filter((name) => name !== room);
-      const done =
-        others.length > 0
-          ? t("{0} is removed, but can still reach you through “{1}”.", id, others.join(t(", ")))
-          : t("{0} is removed.", id);
-      return operate(core, { op: "remove_member", room, id }, { ask, done });
+      const question = t("Remove {0} from “{1}”?", id, room);
+      const detail = t("All their workspaces leave the room, and cannot rejoin until readmitted.");
+      if (!(await confirm(question, t("Remove"), detail))) throw new vscode.CancellationError();
+      const { warnings } = await core.call("remove_member", { room, id });
+      return [t("{0} is removed.", id), ...warnings].join(" ");
     },
     readmitMember: async ({ room, id: typed }) => {
       const id = await parseId(typed);

@@ -175,8 +175,13 @@ export type Standing = Pick<Outcome, "request_id" | "state" | "reason"> & { text
 /** What to tell the user afterwards, if anything. */
 export type Note = string | Standing | undefined;
 
-/** What the user has typed in a conversation, and not sent. */
+/** Stands in the place of a request id for the forms that belong to no conversation. */
+export const FORMS = "forms";
+
+/** What the user has typed in a conversation or a form, and not sent. No password is kept. */
 export type Unsent = {
+  profile?: Pick<ProfileForm, "id" | "name" | "role" | "scope">;
+  newRoom?: string;
   reply?: string;
   /** `reply` began as the model's draft, whose sources it may keep. */
   isEdit?: boolean;

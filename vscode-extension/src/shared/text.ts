@@ -18,7 +18,7 @@ export function visible(text: string): string {
   return text.replace(HIDDEN, spelled);
 }
 
-/** For an answer, in which characters of no width could carry a message past its reviewer. */
+/** For what is about to leave, in which characters of no width could carry a message past its reviewer. */
 export function whollyVisible(text: string): string {
   return visible(text).replace(UNDRAWN, (match, needed?: string) => needed ?? spelled(match));
 }

@@ -6,7 +6,7 @@
 import * as vscode from "vscode";
 import { keywordsAsText } from "../shared/keywords";
 import { t } from "../shared/l10n";
-import { inert, markdownCode, markdownQuote, markdownText } from "../shared/text";
+import { inert, markdownCode, markdownQuote, markdownText, whollyVisible } from "../shared/text";
 import type { Confirmation } from "../shared/types";
 import { confirmSend, type Send } from "./send-dialog";
 
@@ -21,7 +21,13 @@ const addressee = ({ route, recipient }: Confirmation): string =>
   route?.repository ?? `${recipient.name} (${recipient.id})`;
 
 function asMarkdown(shown: Confirmation): string {
-  const { context, text, keywords, snippet, snippet_language, rule } = shown;
+  const { context, rule } = shown;
+  const [text, snippet, snippet_language] = [
+    whollyVisible(shown.text),
+    whollyVisible(shown.snippet ?? ""),
+    whollyVisible(shown.snippet_language ?? ""),
+  ];
+  const keywords = shown.keywords?.map(whollyVisible);
   const language = snippet_language ? ` (${markdownText(snippet_language)})` : "";
   const name = markdownText(addressee(shown));
   return [

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { confirm, fitsDialog } from "../dialogs";
 import { showReadOnly } from "../read-only";
 import { t } from "../shared/l10n";
-import { excerpt, inert } from "../shared/text";
+import { excerpt, inert, whollyVisible } from "../shared/text";
 
 export type Send = {
   title: string;
@@ -14,9 +14,10 @@ export type Send = {
 };
 
 export async function confirmSend(
-  { title, action, heading, body }: Send,
+  { title, action, heading, body: sent }: Send,
   token?: vscode.CancellationToken,
 ): Promise<boolean> {
+  const body = whollyVisible(sent);
   const text = `${heading}\n\n${body}`;
   if (fitsDialog(text)) return confirm(title, action, text);
   const advice = t(

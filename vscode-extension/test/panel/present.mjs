@@ -68,7 +68,7 @@ export async function present(step, { world, relay, window, li }) {
     await li.json("room", "join", "Guild");
     await push(rowWith(page.getByRole("region", { name: "Members" }), "Li Wei"), "Remove");
     await window.dialog("Remove");
-    await page.getByText("li is removed, but can still reach you through “team”").waitFor();
+    await page.getByText("li is removed. li can still reach you through: team.").waitFor();
     await until("li to be told", () =>
       (listener.stdout + listener.stderr).includes('no longer in the room "Guild"'),
     );

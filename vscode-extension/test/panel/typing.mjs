@@ -87,6 +87,30 @@ export async function typing(step, { shop, window, li }) {
     await page.getByRole("searchbox").fill("");
   });
 
+  await step("half-filled forms outlive the panel, but for a password", async () => {
+    const rooms = await turnTo(window, "Rooms");
+    await push(rooms, "New room");
+    await rooms.getByLabel("Room name").fill("Half a na");
+    await rooms.getByLabel("Password").fill("open sesame");
+    const page = await turnTo(window, "Connection");
+    await push(page, "Edit profile");
+    await page.getByLabel("Role").fill("Half a ro");
+    await run(window, "workbench.action.closeAllEditors");
+    await window.command("Copilot2Copilot: Open Panel");
+
+    await turnTo(window, "Connection");
+    assert.equal(await page.getByLabel("Role").inputValue(), "Half a ro");
+    await push(page, "Cancel");
+    await push(page, "Edit profile");
+    assert.notEqual(await page.getByLabel("Role").inputValue(), "Half a ro");
+    await push(page, "Cancel");
+    await push(await turnTo(window, "Rooms"), "New room");
+    assert.equal(await rooms.getByLabel("Room name").inputValue(), "Half a na");
+    assert.equal(await rooms.getByLabel("Password").inputValue(), "");
+    await rooms.getByLabel("Room name").fill("");
+    await push(rooms, "Cancel");
+  });
+
   await step("the profile form refuses spaces, and asks before it leaves a room", async () => {
     await li.json("room", "create", "Design");
     await window.command("Copilot2Copilot: Join a Room...");

@@ -3,7 +3,9 @@ import { useState } from "preact/hooks";
 import { wayOfAnswering } from "../../../shared/details";
 import { ID_TROUBLES } from "../../../shared/first-run";
 import { t } from "../../../shared/l10n";
-import type { DetailsForm, ProfileForm, Status } from "../../../shared/types";
+import { FORMS, type Unsent } from "../../../shared/panel";
+import type { DetailsForm, Status } from "../../../shared/types";
+import { keepUnsent, unsentFor } from "../../host";
 import { useLive } from "../../live";
 import { Button, Checkbox, Field, Form } from "../../parts/controls";
 import { Feedback, Problem } from "../../parts/feedback";
@@ -12,7 +14,7 @@ import { type Task, useTask } from "../../task";
 import { DetailsFields, DetailsOffer } from "./details";
 import { type Step, StepSection } from "./step";
 
-type Texts = Omit<ProfileForm, "rooms" | "answer_here" | "details">;
+type Typed = NonNullable<Unsent["profile"]>;
 
 const SUMMARY_TOPICS = 8;
 
@@ -32,15 +34,20 @@ function Editor({
   proposes,
 }: EditorProps): VNode {
   // Only what the user has touched is kept here, so live changes never overwrite it.
-  const [typed, setTyped] = useState<Texts>({});
+  const [typed, setTyped] = useState<Typed>(unsentFor(FORMS).profile ?? {});
+  const change = (part: Typed) => {
+    const all = { ...unsentFor(FORMS).profile, ...part };
+    keepUnsent(FORMS, { profile: all });
+    setTyped(all);
+  };
   const [ticked, setTicked] = useState(new Map<string, boolean>());
   const [details, setDetails] = useState<DetailsForm>();
   const suggested = useLive("suggest_scope", profile.scope ? null : {}).value;
   const known = { ...profile, id: profile.id ?? "", scope: profile.scope || (suggested ?? "") };
-  const field = (key: keyof Texts) => ({
+  const field = (key: keyof Typed) => ({
     required: true,
     value: typed[key] ?? known[key],
-    onInput: (value: string) => setTyped((before) => ({ ...before, [key]: value })),
+    onInput: (value: string) => change({ [key]: value }),
   });
   const chosen = rooms.filter((room) => ticked.get(room.name) ?? room.chosen);
   const save = async () => {
@@ -152,7 +159,11 @@ function Summary({ status: { profile }, task, edit }: SummaryProps): VNode {
 
 export function Profile({ step, status }: { step: Step; status: Status }): VNode {
   const task = useTask();
-  const [editing, setEditing] = useState<{ proposes: boolean }>();
+  const [editing, setEditing] = useState(unsentFor(FORMS).profile && { proposes: false });
+  const close = () => {
+    keepUnsent(FORMS, { profile: undefined });
+    setEditing(undefined);
+  };
   const { profile, problem, relay } = status;
   const needsEditing =
     !profile.confirmed || profile.missing.length > 0 || ID_TROUBLES.includes(problem?.code ?? "");
@@ -166,10 +177,9 @@ export function Profile({ step, status }: { step: Step; status: Status }): VNode
       {relay &&
         (editing || needsEditing ? (
           <Editor
-            {...{ status, task }}
-            close={() => setEditing(undefined)}
+            {...{ status, task, close }}
             canCancel={!needsEditing}
-            proposes={editing?.proposes ?? !profile.confirmed}
+            proposes={editing?.proposes || !profile.confirmed}
           />
         ) : (
           <Summary {...{ status, task }} edit={(proposes) => setEditing({ proposes })} />

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../../../shared/l10n";
-import { call } from "../../host";
+import { FORMS } from "../../../shared/panel";
+import { call, keepUnsent, unsentFor } from "../../host";
 import { Button, Field, Form } from "../../parts/controls";
 import { Section } from "../../parts/layout";
 import type { Task } from "../../task";
@@ -9,7 +10,11 @@ import type { Task } from "../../task";
 type Props = { task: Task; isAskedFor: boolean; show: (room?: string) => void };
 
 export function NewRoom({ task, isAskedFor, show }: Props): VNode {
-  const [room, setRoom] = useState("");
+  const [room, setRoom] = useState(unsentFor(FORMS).newRoom ?? "");
+  const type = (newRoom: string) => {
+    keepUnsent(FORMS, { newRoom });
+    setRoom(newRoom);
+  };
   const [password, setPassword] = useState("");
   const self = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -17,6 +22,7 @@ export function NewRoom({ task, isAskedFor, show }: Props): VNode {
   }, [isAskedFor]);
   const create = async () => {
     if (!(await task.act("createRoom", { room, password }))) return;
+    keepUnsent(FORMS, { newRoom: undefined });
     show(await call("parse_room", { typed: room }));
   };
   return (
@@ -26,7 +32,7 @@ export function NewRoom({ task, isAskedFor, show }: Props): VNode {
         summary={t("You see and reach only those who share a room with you.")}
       >
         <Form onSubmit={create}>
-          <Field label={t("Room name")} required value={room} onInput={setRoom} />
+          <Field label={t("Room name")} required value={room} onInput={type} />
           <Field
             label={t("Password")}
             hint={t("Optional. Without one, anyone on this relay can join.")}
