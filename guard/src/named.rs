@@ -223,7 +223,9 @@ pub(super) fn find(text: &str, found: &mut Found) {
             {
                 let mut place = start + value.start()..start + value.end();
                 let check = if is_chosen { form.password } else { form.token };
-                let is_secret = |value| check(value) || (is_chosen && is_chosen_number(value));
+                // Code writes `ERR_WRONG_PASSWORD = 10020031`, and a password in quotes.
+                let may_be_number = is_chosen && !bytes[..place.start].ends_with(b"= ");
+                let is_secret = |value| check(value) || (may_be_number && is_chosen_number(value));
                 if text.get(place.clone()).is_some_and(is_secret) {
                     // The limit must not leave the tail of a secret in view.
                     if place.end == limit {

@@ -53,6 +53,12 @@ const DATA_EXTENSIONS: &[&str] =
 /// A text file that ends in such a word holds the bare value, which no pattern would recognise.
 const VALUE_WORDS: &[&str] = &["apikey", "key", "passwd", "password", "passwords", "token"];
 
+/// With one of these a name is about secrets, as that of a template, a screen or a workflow is.
+const ABOUT_WORDS: &[&str] = &[
+    "activity", "change", "check", "detect", "dialog", "external", "forgot", "fragment", "reset",
+    "rotate", "scan", "schema", "sealed", "sync",
+];
+
 const SSH_KEYS: &[&str] = &["id_dsa", "id_ecdsa", "id_ed25519", "id_rsa"];
 
 /// What editors and people add to the name of a copy.
@@ -79,8 +85,6 @@ pub fn is_secret_name(name: &str) -> bool {
     }
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     let stem = before_copy_mark(stem);
-    let last_word = || stem.rsplit(['-', '_', '.', ' ']).next().unwrap_or(stem);
-    let first_part = || stem.trim_start_matches('.').split('.').next().unwrap_or(stem);
     let is_data = DATA_EXTENSIONS.contains(&extension);
     let is_env = |rest: &str| !rest.starts_with(|next: char| next.is_ascii_alphabetic());
     FILES.contains(&name)
@@ -90,9 +94,20 @@ pub fn is_secret_name(name: &str) -> bool {
         || name.ends_with(".env.local")
         || stem == ".envrc"
         || (SSH_KEYS.iter().any(|key| name.starts_with(key)) && extension != "pub")
-        || (is_data && [first_part(), last_word()].iter().any(|it| DATA_STEMS.contains(it)))
-        || (extension == "txt" && VALUE_WORDS.contains(&last_word()) && !says_public(stem))
+        || (is_data && holds_secrets(stem.trim_start_matches('.'), extension))
         || (is_data && (stem.starts_with("client_secret") || stem.ends_with(".tfvars")))
+}
+
+/// For a data file, such as `secrets.prod.yaml`, `prod-secrets.yml` or `db_password.txt`.
+fn holds_secrets(stem: &str, extension: &str) -> bool {
+    let mut words = stem.rsplit(['-', '_', '.', ' ']);
+    let (first_part, last_word) = (stem.split('.').next(), words.clone().next());
+    let is_among = |word: Option<&str>, list: &[&str]| word.is_some_and(|it| list.contains(&it));
+    let is_value = extension == "txt"
+        && is_among(last_word, VALUE_WORDS)
+        && !(last_word == Some("key") && says_public(stem));
+    (is_value || is_among(first_part, DATA_STEMS) || is_among(last_word, DATA_STEMS))
+        && !words.any(|word| ABOUT_WORDS.contains(&word))
 }
 
 /// Without the ` (2)` or ` copy` that a browser or a file manager adds.

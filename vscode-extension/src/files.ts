@@ -47,7 +47,8 @@ export function showTransfers(core: Core): vscode.Disposable {
   return core.onChanged(async () => {
     const turn = ++latest;
     const transfers = await core.call("transfers", {}).catch((): Transfer[] => []);
-    const status = transfers[0] && (await core.call("status", {}).catch(() => undefined));
+    const hasNew = transfers.some(({ request_id }) => !shown.has(request_id));
+    const status = hasNew ? await core.call("status", {}).catch(() => undefined) : undefined;
     if (turn !== latest) return;
     for (const [id, each] of shown) {
       if (transfers.some(({ request_id }) => request_id === id)) continue;

@@ -47,9 +47,15 @@ pub async fn run(app: &App, review: Review) -> Result<Report> {
         }
         (Some(ReviewAction::Edit), Some(text)) => Decision::Edit { revision, text },
         (Some(ReviewAction::Edit), None) => {
-            let (_, draft) = app.offline(async |client| with_draft(client, id)).await?;
+            let stored = async || app.offline(async |client| with_draft(client, id)).await;
+            let (_, draft) = stored().await?;
             // The editor shows no quotes, so opening it does not count as having seen this revision.
-            let send = async |text| decide(app, id, Decision::Edit { revision, text }).await;
+            let send = async |text| match stored().await? {
+                (question, now) if now.revision != draft.revision => {
+                    Err(Error::DraftChanged { id: question.request_id, revision: now.revision })
+                }
+                _ => decide(app, id, Decision::Edit { revision, text }).await,
+            };
             return edit(app, &draft.text, send).await;
         }
         (Some(ReviewAction::Revise), text) => {

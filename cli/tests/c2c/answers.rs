@@ -54,8 +54,16 @@ fn the_editor_lets_no_quote_leave_that_was_never_printed() {
     let (server, asked) = (team.serve("."), team.li.send("zhang", "What is MAX_PAGE?"));
     let id = team.zhang.receive("What is MAX_PAGE?");
     server.until("the first draft", |it| it.count_events("kind", "draft") == 1);
+    // The editor is still open on the first draft when the second comes.
+    let (opened, closed) = (team.zhang.scratch.path("opened"), team.zhang.scratch.path("closed"));
+    let editor = format!("sh -c 'touch {opened:?}; until [ -e {closed:?} ]; do sleep 0.1; done'");
+    let editing = team.zhang.with("EDITOR", editor).start(&format!("review {id} edit --json"));
+    until("the editor is open", || opened.exists());
     team.zhang.json(&format!("review {id} revise --text 'Cite it.'"));
     server.await_text("Cites: src/limits.rs.");
+    team.zhang.scratch.put("closed", "");
+    editing.finish().refused("draft_changed");
+
     team.zhang.with("EDITOR", "true").refused(&format!("review {id} edit"), "draft_changed");
     team.zhang.with("EDITOR", "sh -c 'echo Really. >> $0'").json(&format!("review {id} edit"));
     let out = team.li.run(&format!("wait {asked}")).expect(0).out;

@@ -170,6 +170,7 @@ fn a_password_of_digits_is_covered_and_a_sample_or_a_limit_passes() {
         }
     }
     assert_eq!(scan(&format!("token = \"{secret}\"")), None);
+    assert_eq!(scan(&format!("ERR_WRONG_PASSWORD = {secret}\n")), None);
 }
 
 #[test]

@@ -214,6 +214,7 @@ fn secret_files_are_known_by_any_spelling() {
         ".env/production",
         ".envs/.production/.postgres",
         "secrets/db_password.txt",
+        "cert_password.txt",
     ];
     for path in secret {
         assert!(is_secret_file(Path::new(path)), "{path}");
@@ -235,7 +236,11 @@ fn secret_files_are_known_by_any_spelling() {
         "secret-store.yaml",
         "password_reset.txt",
         "public_key.txt",
-        "reset_password.html",
+        "email/reset_password.txt",
+        "layout/fragment_credentials.xml",
+        "workflows/detect-secrets.yml",
+        "external-secret.yaml",
+        "secrets.schema.json",
         "git-log.1",
         "fullchain.pem",
         "rsa-public-key.pem",

@@ -180,7 +180,7 @@ export const FORMS = "forms";
 
 /** What the user has typed in a conversation or a form, and not sent. No password is kept. */
 export type Unsent = {
-  profile?: Pick<ProfileForm, "id" | "name" | "role" | "scope">;
+  profile?: Omit<ProfileForm, "rooms" | "answer_here">;
   newRoom?: string;
   reply?: string;
   /** `reply` began as the model's draft, whose sources it may keep. */

@@ -94,12 +94,14 @@ export async function typing(step, { shop, window, li }) {
     await rooms.getByLabel("Password").fill("open sesame");
     const page = await turnTo(window, "Connection");
     await push(page, "Edit profile");
+    await page.getByLabel("Topics").fill("paging, half a to");
     await page.getByLabel("Role").fill("Half a ro");
     await run(window, "workbench.action.closeAllEditors");
     await window.command("Copilot2Copilot: Open Panel");
 
     await turnTo(window, "Connection");
     assert.equal(await page.getByLabel("Role").inputValue(), "Half a ro");
+    assert.equal(await page.getByLabel("Topics").inputValue(), "paging, half a to");
     await push(page, "Cancel");
     await push(page, "Edit profile");
     assert.notEqual(await page.getByLabel("Role").inputValue(), "Half a ro");

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { wayOfAnswering } from "../../../shared/details";
 import { ID_TROUBLES } from "../../../shared/first-run";
 import { t } from "../../../shared/l10n";
 import { FORMS, type Unsent } from "../../../shared/panel";
-import type { DetailsForm, Status } from "../../../shared/types";
+import type { Status } from "../../../shared/types";
 import { keepUnsent, unsentFor } from "../../host";
 import { useLive } from "../../live";
 import { Button, Checkbox, Field, Form } from "../../parts/controls";
@@ -41,10 +41,15 @@ function Editor({
     setTyped(all);
   };
   const [ticked, setTicked] = useState(new Map<string, boolean>());
-  const [details, setDetails] = useState<DetailsForm>();
+  const [details, setDetails] = useState(typed.details);
+  useLayoutEffect(() => {
+    // A proposal alone is not the user's work, and is made afresh the next time.
+    const isEdited = Object.keys(details ?? {}).some((key) => key !== "proposed");
+    if (isEdited || typed.details) change({ details });
+  }, [details]);
   const suggested = useLive("suggest_scope", profile.scope ? null : {}).value;
   const known = { ...profile, id: profile.id ?? "", scope: profile.scope || (suggested ?? "") };
-  const field = (key: keyof Typed) => ({
+  const field = (key: Exclude<keyof Typed, "details">) => ({
     required: true,
     value: typed[key] ?? known[key],
     onInput: (value: string) => change({ [key]: value }),
