@@ -75,8 +75,9 @@ impl Drafts<'_> {
 
     /// How many of the answerer's drafts wait, and how many of their questions have been read.
     pub fn count_answers(&self) -> Result<(u32, u32)> {
-        let sql = "SELECT count(*), coalesce(sum(unread IS NULL), 0) FROM deliveries
-                   WHERE awaits = 'us' AND progress = 'awaiting_approval'";
+        let sql =
+            "SELECT coalesce(sum(count), 0), coalesce(sum(count * is_read), 0) FROM open_totals
+                   WHERE progress = 'awaiting_approval'";
         Ok(self.0.first(sql, [], |row| Ok((row.get()?, row.get()?)))?.unwrap_or_default())
     }
 

@@ -110,10 +110,13 @@ impl Questions<'_> {
     /// How many each asker has in each state. One to which the user's agent has drafted a reply
     /// is left out, since that draft stands for it.
     pub fn totals(&self) -> Result<Vec<(Counterpart, Standing, u32)>> {
-        let sql = "SELECT relay, peer_id, peer_key, '', progress, progress_reason, count(*)
-                   FROM deliveries WHERE awaits = 'us' AND message NOT IN (
-                       SELECT messages.seq FROM drafts CROSS JOIN messages ON messages.id = drafts.refers_to
-                       WHERE origin = 'agent')
+        let sql = "SELECT relay, peer_id, peer_key, '', progress, nullif(reason, ''), sum(count) FROM (
+                       SELECT relay, peer_id, peer_key, progress, reason, count FROM open_totals
+                       UNION ALL
+                       SELECT relay, peer_id, peer_key, progress, progress_reason, -1
+                       FROM deliveries WHERE +awaits = 'us' AND message IN (
+                           SELECT messages.seq FROM drafts CROSS JOIN messages ON messages.id = drafts.refers_to
+                           WHERE origin = 'agent'))
                    GROUP BY 1, 2, 3, 5, 6";
         self.0.all(sql, [], |row| {
             Ok((messages::read_counterpart(row)?, messages::read_standing(row)?, row.get()?))

@@ -27,6 +27,7 @@ pub(super) fn profile(folder: &Path) -> Vec<M<'static>> {
         M::up_with_hook(include_str!("profile-3.sql"), move |db| move_to_messages(db, &unsent)),
         M::up(include_str!("profile-4.sql")),
         M::up(include_str!("profile-5.sql")),
+        M::up(include_str!("profile-6.sql")),
     ]
 }
 
@@ -80,6 +81,45 @@ mod tests {
         for (table, data) in rows {
             db.execute(&format!("INSERT INTO {table} (data) VALUES (?)"), [data.to_string()])
                 .unwrap();
+        }
+    }
+
+    #[test]
+    fn the_sums_of_open_questions_follow_every_change() {
+        let scratch = tempfile::tempdir().unwrap();
+        let (mut db, steps) = (Connection::open_in_memory().unwrap(), profile(scratch.path()));
+        let migrations = Migrations::new(steps);
+        crate::store::search::add_functions(&db).unwrap();
+        migrations.to_version(&mut db, 5).unwrap();
+        db.pragma_update(None, "foreign_keys", false).unwrap();
+        let insert = |from: u32| {
+            format!(
+                "WITH RECURSIVE numbers (n) AS (SELECT {from} UNION ALL SELECT n + 1 FROM numbers LIMIT 90)
+                 INSERT INTO deliveries (message, place, relay, peer_id, peer_key, peer_name, queued_at,
+                     transport, progress, progress_reason, bytes, sending, awaits, unread)
+                 SELECT n, 0, 'r', n % 2, n % 3, '', 0, '', n % 4, iif(n % 5, NULL, 'manual'), 0, 0,
+                     iif(n % 7, 'us', NULL), iif(n % 11, 'question', NULL) FROM numbers"
+            )
+        };
+        db.execute_batch(&insert(1)).unwrap();
+        migrations.to_latest(&mut db).unwrap();
+        for change in [
+            "",
+            &insert(100),
+            "UPDATE deliveries SET progress = 'held', progress_reason = 'budget' WHERE message % 6 = 0",
+            "UPDATE deliveries SET unread = NULL, peer_id = 'new' WHERE message % 4 = 1",
+            "UPDATE deliveries SET awaits = iif(awaits IS NULL, 'us', NULL) WHERE message % 3 = 2",
+            "DELETE FROM deliveries WHERE message % 5 < 2",
+        ] {
+            db.execute_batch(change).unwrap();
+            let listed = |rows: &str| -> String {
+                let sql = format!("WITH t (a, b, c, d, e, f, g) AS ({rows})
+                    SELECT group_concat(json_array(a, b, c, d, e, f, g) ORDER BY a, b, c, d, e, f) FROM t");
+                db.query_row(&sql, [], |row| row.get(0)).unwrap()
+            };
+            let counted = "SELECT peer_key, relay, peer_id, progress, coalesce(progress_reason, ''),
+                unread IS NULL, count(*) FROM deliveries WHERE awaits = 'us' GROUP BY 1, 2, 3, 4, 5, 6";
+            assert_eq!(listed("SELECT * FROM open_totals"), listed(counted), "{change}");
         }
     }
 
