@@ -161,8 +161,7 @@ impl Desk {
             if known != Some(&each.explanation) && self.show(&each, known.is_none()).is_none() {
                 report(Report::Wrong(format!("p{} holds what nobody sent: {each:?}", self.me)));
             }
-            let is_owed =
-                each.direction == Direction::Incoming && each.file.is_none() && !each.replied;
+            let is_owed = is_question_to_us(&each) && !each.replied;
             let state = each.reply_state.as_ref().unwrap_or(&each.state);
             let is_busy = is_owed || matches!(state, State::Outbox | State::Stored);
             busy += usize::from(is_busy);
@@ -201,16 +200,24 @@ impl Desk {
             let is_from_sender = each.from.as_ref()?.as_str() == id_of(label.from);
             (is_intact && is_from_sender && label.to == self.me).then_some(())?;
             report(Report::Got { label, request_id: request_id() });
+            if each.stray_reply {
+                report(Report::Stray(label));
+            }
         }
         match &each.reply_state {
             Some(state) => report(sent(label.reply(), state, reason_in(&each.explanation))),
-            None if is_new && each.file.is_none() => {
+            None if is_new && is_question_to_us(each) => {
                 self.send(label.reply(), Some(each.request_id.clone()));
             }
             None => {}
         }
         Some(())
     }
+}
+
+/// A reply stands alone in the inbox if its question has expired and has left the history.
+fn is_question_to_us(each: &Conversation) -> bool {
+    each.direction == Direction::Incoming && each.file.is_none() && !each.stray_reply
 }
 
 /// A conversation gives the reason for its reply's state in words only.

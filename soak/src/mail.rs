@@ -85,6 +85,8 @@ pub enum Report {
     Denied { label: Label, message: String },
     /// It is in the inbox, with exactly the content of its label.
     Got { label: Label, request_id: String },
+    /// This reply has come after its question has left the asker's history.
+    Stray(Label),
     /// How many conversations have mail in the outbox or wait for our reply.
     Busy(usize),
     /// What an actor's order with this number has come to.

@@ -29,6 +29,7 @@ struct Entry {
     /// It may have been turned back while later mail, which was on its way already, was taken.
     met_full_relay: bool,
     was_turned_back: bool,
+    is_stray: bool,
 }
 
 pub struct Ledger {
@@ -149,6 +150,10 @@ impl Ledger {
                 } else if known.is_none() {
                     self.broken.push(format!("{label} has arrived twice"));
                 }
+                label
+            }
+            Report::Stray(label) => {
+                self.entries.entry(label).or_default().is_stray = true;
                 label
             }
             Report::Wrong(what) => return self.broken.push(what),
@@ -305,6 +310,7 @@ impl Ledger {
         let mut fates = BTreeMap::<(Kind, String), usize>::new();
         for (label, entry) in &self.entries {
             let fate = match (&entry.told, &entry.request_id) {
+                _ if entry.is_stray => "arrived after its question had left the history".to_owned(),
                 _ if entry.has_arrived && entry.was_turned_back => {
                     "arrived after a full relay had refused it".to_owned()
                 }
