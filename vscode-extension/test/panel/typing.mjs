@@ -33,6 +33,8 @@ export async function typing(step, { shop, window, li }) {
       async (vscode, path) => void (await vscode.window.showTextDocument(vscode.Uri.file(path))),
       `${shop.path}/lib/retry.ts`,
     );
+    // In a browser VS Code stores its tabs every five seconds. A reload may cut its last store short.
+    await window.page.waitForTimeout(7000);
     await window.reload();
     await window.activated();
     await until("the panel's tab to be back", async () => (await panelTabs()) === 1);
